@@ -1,0 +1,1 @@
+"""Speed and accuracy, each beside its peers in one run: `make bench`."""

@@ -1,0 +1,1 @@
+"""The rinkside command: wires the parts together and supervises them."""

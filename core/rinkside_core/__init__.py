@@ -1,0 +1,1 @@
+"""Calls, events, messages and rules. Pure: no I/O and no clock."""

@@ -1,0 +1,15 @@
+"""The one exception that reaches a user as a message instead of a traceback."""
+
+
+class UserError(Exception):
+    """Something the user can put right. The text says what happened and what to do next."""
+
+
+def in_file(name: object, line: int | None, cause: str) -> UserError:
+    return UserError(f"{name}, line {line}: {cause}" if line else f"{name}: {cause}")
+
+
+def quoted(text: str) -> str:
+    """A piece of bad input, short and printable enough to show in a message."""
+    shown = "".join(char if char.isprintable() else "?" for char in text[:40])
+    return f'"{shown}…"' if len(text) > 40 else f'"{shown}"'

@@ -1,0 +1,115 @@
+"""A table file's text into a Table, or a message that names the line at fault."""
+
+import difflib
+import re
+import tomllib
+from typing import Any, get_args
+
+import msgspec
+
+from rinkside_core.errors import UserError, in_file, quoted
+from rinkside_core.table import (
+    Beam,
+    Detection,
+    End,
+    Figure,
+    KeyPath,
+    Rod,
+    Rules,
+    Slide,
+    Spin,
+    Table,
+    line_key,
+)
+
+_CHOICES = {"end": get_args(End), "rules": get_args(Rules), "figure": get_args(Figure)}
+_HINTS = {
+    **{key: f"Use one of: {', '.join(words)}." for key, words in _CHOICES.items()},
+    **dict.fromkeys(("line", "a", "b", "horn", "lamp"), "Use a GPIO number or a line's name."),
+    "id": "Use up to 64 letters, digits, dots, hyphens and underscores.",
+    "blocked": "Use 0 or 1.",
+}
+_SECTIONS = {"beam": Beam, "rod": Rod, "slide": Slide, "spin": Spin, "detection": Detection}
+
+
+class TableFile:
+    """A parsed table file that can still point at its own lines."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self._name, self._lines = name, text.split("\n")
+        try:
+            self._given = self._folded(tomllib.loads(text), ())
+            self.table = msgspec.convert(self._given, Table, strict=False)
+        except tomllib.TOMLDecodeError as error:
+            cause, _, place = str(error).partition(" (at ")
+            line = re.match(r"line (\d+)", place)
+            number = int(line[1]) if line else len(self._lines)
+            raise in_file(name, number, f"this is not valid TOML: {cause}.") from None
+        except RecursionError:
+            raise in_file(name, None, "its brackets are nested too deeply.") from None
+        except msgspec.ValidationError as error:
+            raise self._explained(str(error)) from None
+        self._refuse_repeats()
+
+    def error(self, path: KeyPath, cause: str) -> UserError:
+        return in_file(self._name, self._line_of(path), cause)
+
+    def _folded(self, value: Any, path: KeyPath) -> Any:
+        """The same settings with keys and fixed words in lower case."""
+        if isinstance(value, list):
+            return [self._folded(item, (*path, index)) for index, item in enumerate(value)]
+        if isinstance(value, dict):
+            keys = [key.lower() for key in value]
+            if len(set(keys)) < len(keys):
+                twice = max(keys, key=keys.count)
+                raise self.error((*path, twice), f"{quoted(twice)} is given twice.")
+            return {k: self._folded(v, (*path, k)) for k, v in zip(keys, value.values(), strict=True)}
+        return value.strip().lower() if isinstance(value, str) and path[-1] in _CHOICES else value
+
+    def _explained(self, message: str) -> UserError:
+        cause, _, place = message.rpartition(" - at `$") if " - at `$" in message else (message, "", "")
+        path = tuple(int(key) if key.isdigit() else key for key in re.findall(r"\w+", place))
+        section = next((key for key in reversed(path) if isinstance(key, str)), "")
+        if unknown := re.match(r"Object contains unknown field `(.*)`", cause, re.S):
+            known = _SECTIONS.get(section, Table).__struct_encode_fields__
+            close = difflib.get_close_matches(unknown[1], known, 1)
+            hint = f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
+            return self.error((*path, unknown[1]), f"unknown key {quoted(unknown[1])}. {hint}")
+        if missing := re.match(r"Object missing required field `(.*)`", cause):
+            return self.error(path, f'this {section or "file"} needs the key "{missing[1]}".')
+        value = self._given
+        for key in path:
+            value = value[key]
+        hint = _HINTS.get(section, cause.replace("`", "") + ".")
+        return self.error(path, f'{quoted(str(value))} is not a valid "{section}". {hint}')
+
+    def _refuse_repeats(self) -> None:
+        table = self.table
+        uses = [
+            (path, f"line {line_key(line)}", f"line {quoted(str(line))}")
+            for path, line in [*table.outputs(), *table.wiring()]
+        ]
+        uses += [(("rod", n), rod.name, f"the rod {rod.name}") for n, rod in enumerate(table.rods)]
+        first: dict[str, KeyPath] = {}
+        for path, key, shown in uses:
+            if (earlier := first.setdefault(key, path)) != path:
+                where = f"line {self._line_of(earlier)} of this file"
+                raise self.error(path, f"{shown} is used twice; it is also on {where}.")
+
+    def _line_of(self, path: KeyPath) -> int | None:
+        """Where a key stands. tomllib keeps no positions, so follow the path down the text."""
+        found, start = None, 0
+        for index, key in enumerate(path):
+            if isinstance(key, int):
+                continue
+            following = path[index + 1] if index + 1 < len(path) else 0
+            pattern = re.compile(rf"""^[^#]*?(?<![\w-])["']?{re.escape(key)}["']? *[=\].]""", re.I)
+            if isinstance(following, int) and following:
+                pattern = re.compile(rf"\s*\[\[\s*{re.escape(key)}\s*\]\]", re.I)
+            hits = [n for n in range(start, len(self._lines)) if pattern.match(self._lines[n])]
+            skip = following if isinstance(following, int) else 0
+            if len(hits) <= skip:
+                break
+            start = hits[skip]
+            found = start + 1
+        return found

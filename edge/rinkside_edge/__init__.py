@@ -1,0 +1,1 @@
+"""One table: its sensors, its detectors, its game and its journal."""

@@ -1,0 +1,1 @@
+"""Rod-hockey goals, judged from the beams of one end."""

@@ -1,0 +1,211 @@
+"""One end's verdicts: gives each beam its part by where it sits, and weighs what they say."""
+
+from collections import deque
+from collections.abc import Callable
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from rinkside_core.events import BeamEdge, Event, Fault, Goal, NoGoal, Review, ReviewReason, Verdict
+from rinkside_core.table import Beam, End, Line, Table
+from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND, US
+from rinkside_edge import _kernel
+from rinkside_edge.goals.mouth import Mouth
+from rinkside_edge.goals.net import Net
+from rinkside_edge.goals.passage import Pulse, Shape
+from rinkside_edge.goals.watch import BeamWatch
+
+# This many breaks around a goal is chatter that has not yet lasted long enough to be a fault.
+RESTLESS_BREAKS, RESTLESS_NS = 8, 500 * MS
+# A bad beam must not bury the referee in reviews.
+REVIEW_SPACING_NS = 2 * SECOND
+EVIDENCE_EDGES = 24
+
+
+class Part(Enum):
+    FRONT = auto()
+    BACK = auto()
+    NET = auto()
+    HIGH = auto()
+    SPARE = auto()
+
+
+def parts(table: Table, end: End) -> dict[Beam, Part]:
+    """A beam at least a puck's width deep cannot see a puck that still touches the goal line."""
+    beams = sorted((beam for beam in table.beams if beam.end == end), key=lambda b: b.depth_mm)
+    found = {beam: Part.HIGH for beam in beams if beam.height_mm > table.puck_height_mm}
+    low = [beam for beam in beams if beam not in found]
+    found |= {beam: Part.NET if beam.depth_mm >= table.puck_mm else Part.SPARE for beam in low}
+    if mouth := [beam for beam in low if found[beam] is Part.SPARE]:
+        found[mouth[0]] = Part.FRONT
+        # Beyond two thirds of a puck, both beams are blocked too briefly to show its shape.
+        reach = mouth[0].depth_mm + table.puck_mm * 2 / 3
+        behind = [beam for beam in mouth if beam.depth_mm > mouth[0].depth_mm]
+        if behind:
+            found[([beam for beam in behind if beam.depth_mm <= reach] or behind[:1])[-1]] = Part.BACK
+    return found
+
+
+class GoalDetector:
+    def __init__(self, table: Table, end: End, report: Callable[[Event], None]) -> None:
+        self._end, self._report, self._sprtec = end, report, table.rules == "sprtec"
+        layout = parts(table, end)
+        self._parts = {beam.line: part for beam, part in layout.items()}
+        self.watches = {beam.line: BeamWatch(beam, table.detection) for beam in layout}
+        depths = {part: [b.depth_mm for b in layout if layout[b] is part] for part in Part}
+        gap_mm = depths[Part.BACK][0] - depths[Part.FRONT][0] if depths[Part.BACK] else 0
+        self._mouth = Mouth(end, Shape(table.puck_mm, gap_mm), table.detection)
+        self._net: Net | None = None
+        if depths[Part.NET]:
+            sees_hands = bool(depths[Part.HIGH])
+            self._net = Net(end, self._mouth, min(depths[Part.NET]), sees_hands, table.detection)
+        self._high = [self.watches[beam.line] for beam in layout if layout[beam] is Part.HIGH]
+        self._hand_ns, self._rearm_ns = table.detection.hand_ms * MS, table.detection.rearm_ms * MS
+        self._hand_until = self._reviewed_ns = self._now_ns = LONG_AGO
+        self._edges: deque[tuple[Line, int, bool]] = deque(maxlen=4 * EVIDENCE_EDGES)
+        self.deadline_ns = NEVER
+
+    @property
+    def pending_ns(self) -> int:
+        """When the oldest thing that may yet be a goal began."""
+        return min(self._mouth.pending_ns, self._net.pending_ns if self._net else NEVER)
+
+    @property
+    def emptied_ns(self) -> int:
+        """When the net was last cleared after a goal; in the future if it has not been yet."""
+        return (self._net or self._mouth).emptied_ns
+
+    def change(self, t_ns: int, line: Line, kind: int, held_ns: int, goaler_ns: int) -> None:
+        self._now_ns = max(self._now_ns, t_ns)
+        watch, part = self.watches[line], self._parts[line]
+        if kind in (_kernel.LOST, _kernel.NOISY):
+            self._fault(watch.fail(t_ns, "lost_edges" if kind == _kernel.LOST else "chattering"))
+            return
+        blocked, at_start = kind != _kernel.CLEAR, kind == _kernel.BLOCKED_AT_START
+        at_mouth = part in (Part.FRONT, Part.BACK)
+        self._edges.append((line, t_ns, blocked))
+        self._fault(watch.change(t_ns, blocked, goaler_ns if at_mouth else LONG_AGO))
+        if at_start:
+            self._fault(watch.fail(t_ns, "stuck_at_start"))
+        if at_mouth:
+            self._mouth.change(t_ns, part is Part.FRONT, blocked)
+            if not blocked and not self._net:
+                self._lone_pulse(watch, Pulse(t_ns - held_ns, t_ns))
+        elif part is Part.NET and self._net:
+            if at_start:
+                self._net.blocked_at_start()
+            else:
+                self._net.change(t_ns, watch.beam.depth_mm, blocked)
+        elif part is Part.HIGH and self._hand_until == NEVER and self._hand_at_ns() == NEVER:
+            self._set_hand(False)
+        self._collect()
+
+    def expire(self) -> None:
+        """Act on `deadline_ns`, which has come."""
+        now_ns = self._now_ns = max(self._now_ns, self.deadline_ns)
+        if self._hand_until != NEVER and self._hand_at_ns() <= now_ns:
+            self._set_hand(True)
+        for judge in (self._net, self._mouth):
+            if judge and self._due_ns(judge) <= now_ns:
+                judge.expire(now_ns)
+        for watch in self.watches.values():
+            if self._stuck_at_ns(watch) <= now_ns:
+                self._fault(watch.fail(now_ns, "stuck"))
+        self._collect()
+
+    def _hand_at_ns(self) -> int:
+        since = [watch.blocked_since for watch in self._high if watch.blocked_since is not None]
+        return min(since) + self._hand_ns if since else NEVER
+
+    def _set_hand(self, there: bool) -> None:
+        self._hand_until = NEVER if there else self._now_ns
+        if self._net:
+            self._net.hand(self._now_ns, there)
+
+    def _due_ns(self, judge: Mouth | Net) -> int:
+        """A verdict waits while the high beam may be about to show a hand."""
+        hand_ns = NEVER if self._hand_until == NEVER else self._hand_at_ns()
+        return judge.deadline_ns if hand_ns == NEVER else max(judge.deadline_ns, hand_ns)
+
+    def _stuck_at_ns(self, watch: BeamWatch) -> int:
+        """A puck may lie in the net for as long as it likes."""
+        if self._net and self._net.holds_puck and self._parts[watch.beam.line] is Part.NET:
+            return NEVER
+        return watch.stuck_at_ns
+
+    def _fault(self, fault: Fault | None) -> None:
+        if fault:
+            self._report(fault)
+
+    def _faulty(self, since_ns: int) -> bool:
+        return any(watch.distrusted_until >= since_ns for watch in self.watches.values())
+
+    def _lone_pulse(self, watch: BeamWatch, pulse: Pulse) -> None:
+        """With one good beam, anything of a puck's length may have been a goal."""
+        if watch.distrusted_until < pulse.start and self._mouth.shape.could_be_puck(pulse):
+            if self._faulty(pulse.start):
+                self._rule(Review(self._end, pulse.start, "beam_fault"))
+            elif not self._mouth.shape.gap_mm:
+                self._rule(Review(self._end, pulse.start, "too_few_beams"))
+
+    def _collect(self) -> None:
+        mouth, net = self._mouth, self._net
+        while net and net.verdicts:
+            self._rule(net.verdicts.pop(0))
+        while mouth.verdicts:
+            if verdict := self._beside_net(mouth.verdicts.pop(0)):
+                self._rule(verdict)
+        self.deadline_ns = min(
+            self._due_ns(mouth),
+            self._due_ns(net) if net else NEVER,
+            NEVER if self._hand_until == NEVER else self._hand_at_ns(),
+            *map(self._stuck_at_ns, self.watches.values()),
+        )
+
+    def _beside_net(self, verdict: Verdict) -> Verdict | None:
+        """Where there are net beams, the mouth speaks only of what they did not see."""
+        net = self._net
+        if not net:
+            return verdict
+        if net.claims(verdict.t_ns):
+            return None
+        match verdict:
+            case Goal() | Review(reason="not_rearmed"):
+                reason: ReviewReason = "no_hold" if net.armed(verdict.t_ns) else "not_rearmed"
+                return Review(self._end, verdict.t_ns, reason)
+            case NoGoal() | Review(reason="on_auxiliary_line"):
+                return verdict if net.armed(verdict.t_ns) else None
+            case Review():
+                return None
+
+    def _rule(self, verdict: Verdict) -> None:
+        if self._faulty(verdict.t_ns) or self._sprtec:
+            if isinstance(verdict, NoGoal) and verdict.reason == "line_blocked":
+                return
+            reason: ReviewReason = "beam_fault" if self._faulty(verdict.t_ns) else "sprtec"
+            verdict = Review(self._end, verdict.t_ns, reason)
+        elif isinstance(verdict, Goal) and (doubt := self._doubt(verdict)):
+            verdict = Review(self._end, verdict.t_ns, doubt)
+        if isinstance(verdict, Review) and verdict.reason in ("beam_fault", "too_few_beams"):
+            if verdict.t_ns < self._reviewed_ns + REVIEW_SPACING_NS:
+                return
+            self._reviewed_ns = verdict.t_ns
+        evidence = [
+            BeamEdge(line, (t_ns - verdict.t_ns) // US, blocked)
+            for line, t_ns, blocked in self._edges
+            if t_ns >= verdict.t_ns
+        ]
+        self._report(replace(verdict, evidence=tuple(evidence[:EVIDENCE_EDGES])))
+
+    def _doubt(self, goal: Goal) -> ReviewReason | None:
+        if goal.t_ns - self._rearm_ns < self._hand_until:
+            return "hand"
+        if self._net and goal.speed_mps is not None:
+            return None  # a clean entry and a hold bear each other out
+        deciding = (Part.NET,) if self._net else (Part.FRONT, Part.BACK)
+        restless = any(
+            watch.breaks_since(goal.t_ns - RESTLESS_NS) >= RESTLESS_BREAKS
+            for line, watch in self.watches.items()
+            if self._parts[line] in deciding
+        )
+        return "beam_fault" if restless else None

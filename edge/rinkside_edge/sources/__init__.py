@@ -1,0 +1,1 @@
+"""Where edges come from. Every source yields the same records."""

@@ -1,0 +1,1 @@
+"""The hub's storage: MQTT into the archive, and the archive into InfluxDB."""

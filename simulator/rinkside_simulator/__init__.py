@@ -1,0 +1,1 @@
+"""Pucks, blades, hands and rods, as sensor records beside the truth."""
