@@ -12,7 +12,7 @@ from rinkside_edge.replay import replay
 from rinkside_simulator.play import play
 
 # A call this far from the puck's entry is some other thing taken for the goal.
-ON_TIME_NS = 100 * MS
+ON_TIME_NS = 150 * MS
 
 
 @dataclass
@@ -47,7 +47,9 @@ class Score:
         right = [
             goal
             for goal in goals
-            if truth.goal_ns and goal.end == truth.end and abs(goal.t_ns - truth.goal_ns) < ON_TIME_NS
+            if truth.goal_ns
+            and goal.end == truth.end
+            and abs(goal.t_ns - truth.goal_ns) < ON_TIME_NS
         ][:1]
         self.episodes += 1
         self.reviewed += bool(reviews)

@@ -22,26 +22,6 @@ ReviewReason = Literal[
 ]
 FaultReason = Literal["stuck_at_start", "stuck", "chattering", "lost_edges"]
 
-MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
-    "bounce_out": "the puck bounced out",
-    "line_blocked": "a puck or blade is resting on the goal line",
-    "hand": "a hand was in the net",
-    "no_entry": "something lies in the net but was not seen going in",
-    "no_hold": "the puck went in but was not seen staying or leaving",
-    "on_auxiliary_line": "something is resting on the auxiliary line",
-    "masked": "the goaler was in the beams",
-    "not_a_puck": "what went in did not look like a sliding puck",
-    "not_rearmed": "the net had not been clear for long enough",
-    "beam_fault": "a beam at this end cannot be trusted",
-    "too_few_beams": "one beam cannot tell in from out",
-    "stoppage": "play was stopped",
-    "sprtec": "the referee decides Šprtec goals",
-    "stuck_at_start": "blocked since start-up: clear the net, or check the wire and emitter",
-    "stuck": "blocked for too long: clear the net, or check the wire and emitter",
-    "chattering": "switching on and off: check the wire, the aim and the room's light",
-    "lost_edges": "signals came faster than they could be read",
-}
-
 
 class BeamEdge(Struct, frozen=True, array_like=True):
     """One piece of evidence: a beam changed this long after the event's own time."""

@@ -54,7 +54,9 @@ class Entry(Struct, frozen=True):
     event: Event
 
     def encode(self) -> bytes:
-        return msgspec.json.encode(msgspec.to_builtins(self.event) | msgspec.to_builtins(self.stamp))
+        return msgspec.json.encode(
+            msgspec.to_builtins(self.event) | msgspec.to_builtins(self.stamp)
+        )
 
     @classmethod
     def decode(cls, payload: bytes) -> "Entry":

@@ -63,11 +63,15 @@ class TableFile:
             if len(set(keys)) < len(keys):
                 twice = max(keys, key=keys.count)
                 raise self.error((*path, twice), f"{quoted(twice)} is given twice.")
-            return {k: self._folded(v, (*path, k)) for k, v in zip(keys, value.values(), strict=True)}
+            return {
+                k: self._folded(v, (*path, k)) for k, v in zip(keys, value.values(), strict=True)
+            }
         return value.strip().lower() if isinstance(value, str) and path[-1] in _CHOICES else value
 
     def _explained(self, message: str) -> UserError:
-        cause, _, place = message.rpartition(" - at `$") if " - at `$" in message else (message, "", "")
+        cause, _, place = (
+            message.rpartition(" - at `$") if " - at `$" in message else (message, "", "")
+        )
         path = tuple(int(key) if key.isdigit() else key for key in re.findall(r"\w+", place))
         section = next((key for key in reversed(path) if isinstance(key, str)), "")
         if unknown := re.match(r"Object contains unknown field `(.*)`", cause, re.S):

@@ -48,8 +48,8 @@ class Sensing:
         """When the oldest thing that may yet be a goal began."""
         return min(detector.pending_ns for detector in self._detectors.values())
 
-    def emptied_ns(self, end: End) -> int:
-        return self._detectors[end].emptied_ns
+    def emptied_ns(self, end: End, t_ns: int) -> int:
+        return self._detectors[end].emptied_ns(t_ns)
 
     def feed(self, records: Records, until_ns: int) -> list[Event]:
         """Take every record up to a time. How they are cut into batches changes nothing."""

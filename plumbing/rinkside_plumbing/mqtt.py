@@ -32,7 +32,9 @@ class Link:
         self._complaint: str | None = None
         self.connected = threading.Event()
         # Clients that share an id evict each other.
-        client = self._client = Client(CallbackAPIVersion.VERSION2, f"{role}-{secrets.token_hex(5)}")
+        client = self._client = Client(
+            CallbackAPIVersion.VERSION2, f"{role}-{secrets.token_hex(5)}"
+        )
         if address.user:
             client.username_pw_set(address.user, address.password)
         if address.scheme == "mqtts":
@@ -70,7 +72,7 @@ class Link:
 
         def receive(message: MQTTMessage) -> None:
             if not message.retain:
-                decoded = decode(message.payload, kind)
+                decoded = decode(bytes(message.payload), kind)
                 _check_table(message, decoded.table)
                 handle(decoded)
 
@@ -78,7 +80,7 @@ class Link:
 
     def on_entry(self, name: Topic, handle: Callable[[Entry], None]) -> None:
         def receive(message: MQTTMessage) -> None:
-            entry = Entry.decode(message.payload)
+            entry = Entry.decode(bytes(message.payload))
             _check_table(message, entry.stamp.table)
             handle(entry)
 
@@ -97,7 +99,9 @@ class Link:
         self._filters.append(pattern)
         self._client.message_callback_add(pattern, guarded)
 
-    def _on_connect(self, client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any) -> None:
+    def _on_connect(
+        self, client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any
+    ) -> None:
         if code.is_failure:
             self._complain(f"refused us ({code}). Give the login as mqtt://USER:PASSWORD@HOST")
             return

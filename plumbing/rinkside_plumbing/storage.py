@@ -22,7 +22,9 @@ def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
             raise in_file(path, None, cause)
         if found == 0:
             database.execute("PRAGMA journal_mode = WAL")
-            database.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT;")
+            database.executescript(
+                f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT;"
+            )
         database.execute("PRAGMA synchronous = FULL")
     except (OSError, sqlite3.Error) as error:
         raise in_file(path, None, f"cannot be opened: {_cause(error)}.") from None

@@ -60,7 +60,9 @@ class Body:
         self.t = np.append(self.t, self.t[-1] + t)
         self.y, self.z = np.append(self.y, y), np.append(self.z, np.broadcast_to(z, t.shape))
 
-    def shadows(self, depth_mm: float, height_mm: float, margin_mm: float) -> list[tuple[float, float]]:
+    def shadows(
+        self, depth_mm: float, height_mm: float, margin_mm: float
+    ) -> list[tuple[float, float]]:
         """When it blocks a beam. `margin_mm` is how much longer the receiver makes it look."""
         cover = np.minimum(
             np.minimum(self.y - depth_mm, depth_mm - self.y + self.length_mm) + margin_mm / 2,

@@ -132,7 +132,11 @@ class Scene:
         """Fingers go in by the mouth or down from above, fumble, and come out with the puck."""
         y = (puck.y[-1] if puck else self._net_mm()) + self._between(2, 8)
         by_mouth = self._rng.random() < 0.6
-        hand = Body.at(start, OUTSIDE_MM, FAR_MM, 40) if by_mouth else Body.at(start, y, self._between(25, 60), 40, z=45)
+        hand = (
+            Body.at(start, OUTSIDE_MM, FAR_MM, 40)
+            if by_mouth
+            else Body.at(start, y, self._between(25, 60), 40, z=45)
+        )
         hand.reach(self._between(0.15, 0.5), y, 0)
         for _ in range(self._rng.integers(0, 4)):
             hand.reach(self._between(0.05, 0.25), y + self._between(-10, 6), self._between(0, 5))

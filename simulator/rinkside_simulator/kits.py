@@ -7,7 +7,12 @@ from rinkside_core.table import ENDS, Beam, Figure, Rod, Slide, Spin, Table
 PUCK_MM = 24
 # Name, depth and height.
 TWO_BEAMS = (("G", 0, 3), ("A", 8.5, 3))
-FIVE_BEAMS = (*TWO_BEAMS, ("N1", PUCK_MM + 2, 3), ("N2", 2 * PUCK_MM - 2, 3), ("H", PUCK_MM + 2, 20))
+FIVE_BEAMS = (
+    *TWO_BEAMS,
+    ("N1", PUCK_MM + 2, 3),
+    ("N2", 2 * PUCK_MM - 2, 3),
+    ("H", PUCK_MM + 2, 20),
+)
 
 
 def kit(id: str, beams: tuple[tuple[str, float, float], ...], rods: bool = False) -> Table:

@@ -33,7 +33,9 @@ class Rods:
         """Every axis at once, in strokes of about 50 counts."""
         rng, parts = self._rng, []
         edges = round(edges_per_s * (stop_ns - start_ns) / SECOND)
-        for axis, size in enumerate(rng.multinomial(edges, [1 / len(self._axes)] * len(self._axes))):
+        for axis, size in enumerate(
+            rng.multinomial(edges, [1 / len(self._axes)] * len(self._axes))
+        ):
             steps = 1 - 2 * ((rng.random(size) < 0.02).cumsum() + rng.integers(2) & 1)
             after = self._counts[axis] + steps.cumsum()
             self._counts[axis] += steps.sum()

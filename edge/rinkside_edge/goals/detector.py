@@ -42,7 +42,9 @@ def parts(table: Table, end: End) -> dict[Beam, Part]:
         reach = mouth[0].depth_mm + table.puck_mm * 2 / 3
         behind = [beam for beam in mouth if beam.depth_mm > mouth[0].depth_mm]
         if behind:
-            found[([beam for beam in behind if beam.depth_mm <= reach] or behind[:1])[-1]] = Part.BACK
+            found[([beam for beam in behind if beam.depth_mm <= reach] or behind[:1])[-1]] = (
+                Part.BACK
+            )
     return found
 
 
@@ -63,6 +65,7 @@ class GoalDetector:
         self._hand_ns, self._rearm_ns = table.detection.hand_ms * MS, table.detection.rearm_ms * MS
         self._hand_until = self._reviewed_ns = self._now_ns = LONG_AGO
         self._edges: deque[tuple[Line, int, bool]] = deque(maxlen=4 * EVIDENCE_EDGES)
+        self._emptied = deque([(LONG_AGO, LONG_AGO)], maxlen=16)
         self.deadline_ns = NEVER
 
     @property
@@ -70,10 +73,9 @@ class GoalDetector:
         """When the oldest thing that may yet be a goal began."""
         return min(self._mouth.pending_ns, self._net.pending_ns if self._net else NEVER)
 
-    @property
-    def emptied_ns(self) -> int:
-        """When the net was last cleared after a goal; in the future if it has not been yet."""
-        return (self._net or self._mouth).emptied_ns
+    def emptied_ns(self, t_ns: int) -> int:
+        """When the net was last cleared, as that stood at `t_ns`. Later still, if it was not."""
+        return next((ns for known_ns, ns in reversed(self._emptied) if known_ns <= t_ns), LONG_AGO)
 
     def change(self, t_ns: int, line: Line, kind: int, held_ns: int, goaler_ns: int) -> None:
         self._now_ns = max(self._now_ns, t_ns)
@@ -155,6 +157,8 @@ class GoalDetector:
         while mouth.verdicts:
             if verdict := self._beside_net(mouth.verdicts.pop(0)):
                 self._rule(verdict)
+        if (emptied_ns := (net or mouth).emptied_ns) != self._emptied[-1][1]:
+            self._emptied.append((self._now_ns, emptied_ns))
         self.deadline_ns = min(
             self._due_ns(mouth),
             self._due_ns(net) if net else NEVER,

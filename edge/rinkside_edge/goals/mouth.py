@@ -12,6 +12,8 @@ RESTING_NS = SECOND
 UNSEEN_FETCH_NS = 4 * SECOND
 # How long the goaler is watched after something passes the back beam behind it.
 MASK_NS = 300 * MS
+# A blade is in a beam for at least this long; a puck turned back by the post is quicker.
+GOALER_NS = 40 * MS
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Mouth:
         self.back_since: int | None = None
         self.front_pulse = self.back_pulse = Pulse(LONG_AGO, LONG_AGO)
         self.last_entry: Entry | None = None
-        self.emptied_ns = LONG_AGO
+        self.emptied_ns = self.exit_ns = LONG_AGO
         self.verdicts: list[Verdict] = []
         self._passage: Passage | None = None
         self._attempt: _Attempt | None = None
@@ -73,8 +75,10 @@ class Mouth:
     def _passed(self, passage: Passage) -> None:
         move = self.shape.move(passage)
         entry = self.shape.entry(passage) if move is Move.IN else None
-        if entry or move in (Move.OUT, Move.IN_AND_OUT):
+        if entry:
             self.last_entry = entry
+        elif move in (Move.OUT, Move.IN_AND_OUT):
+            self.last_entry, self.exit_ns = None, passage.end
         if self._attempt:
             self._follow(self._attempt, passage, move)
         elif entry:
@@ -84,7 +88,7 @@ class Mouth:
             self.verdicts.append(NoGoal(self._end, passage.start, "bounce_out"))
         elif move is Move.POKE and self._masked:
             self._judge_masked(self._masked, passage.front[-1])
-        elif move not in (Move.POKE, Move.FRONT_ONLY):
+        elif move is not Move.FRONT_ONLY:
             self._disturbed(passage, move)
         self._masked = None
 
@@ -108,14 +112,20 @@ class Mouth:
             attempt.doubt = attempt.doubt or "no_hold"  # a puck leaving on its edge, or in the air
 
     def _disturbed(self, passage: Passage, move: Move) -> None:
-        """Something that is neither a puck going in nor a blade reached the back beam."""
+        """Something that is not a puck going in reached the back beam."""
         longest = max(pulse.length for pulse in passage.back)
         if longest < (5 * MS if move is Move.BACK_ONLY else MS):
             return
         by_hand = move is Move.OUT or longest > self.shape.longest_pulse_ns
         fetching = self._puck_in_net and by_hand
-        if move is Move.ODD and not (fetching or self._passage_judged or passage.start < self._armed_ns):
-            inward_ns = max(passage.start, passage.back[-1].start - int(self.shape.longest_pulse_ns))
+        if move is Move.POKE and not fetching:
+            return
+        if move is Move.ODD and not (
+            fetching or self._passage_judged or passage.start < self._armed_ns
+        ):
+            inward_ns = max(
+                passage.start, passage.back[-1].start - int(self.shape.longest_pulse_ns)
+            )
             self._attempt = _Attempt(inward_ns, None, "not_a_puck")
         if fetching:
             self._puck_in_net = False
@@ -124,10 +134,11 @@ class Mouth:
         self._armed_ns = passage.end + self._rearm_ns
 
     def _judge_masked(self, back: Pulse, front: Pulse) -> None:
-        """A blade reaches the back beam midway through its poke; a puck behind it comes any time."""
+        """A blade reaches the back beam midway through its poke; a puck comes at any time."""
         sooner, later = sorted((back.start - front.start, front.end - back.end))
         lopsided = later > 3 * back.length and later > 2 * sooner
-        if (lopsided or later > 8 * back.length) and back.start >= self._armed_ns:
+        behind_goaler = later > GOALER_NS and (lopsided or later > 8 * back.length)
+        if behind_goaler and back.start >= self._armed_ns:
             self.verdicts.append(Review(self._end, back.start, "masked"))
             self._armed_ns = back.end + self._rearm_ns
         self._masked = None
@@ -143,7 +154,9 @@ class Mouth:
             return due_ns
         if self._masked:
             return self._masked.end + MASK_NS
-        return passage.end + RESTING_NS if passage and not self._rest_told else NEVER
+        if not passage or self._rest_told:
+            return NEVER
+        return passage.end + (self._hold_ns if self.front_since is None else RESTING_NS)
 
     def expire(self, now_ns: int) -> None:
         if self._attempt:

@@ -12,6 +12,7 @@ from rinkside_edge.goals.passage import Entry, Pulse
 BLINK_NS = 20 * MS
 # The slowest puck that still reaches the net takes this long from the mouth.
 APPROACH_NS = 400 * MS
+MASKED_APPROACH_NS = 90 * MS
 # A hand's fingers reach the low beams this long before its knuckles reach the high one.
 KNUCKLES_NS = 150 * MS
 
@@ -30,7 +31,9 @@ class _Visit:
 
 
 class Net:
-    def __init__(self, end: End, mouth: Mouth, first_mm: float, sees_hands: bool, detection: Detection) -> None:
+    def __init__(
+        self, end: End, mouth: Mouth, first_mm: float, sees_hands: bool, detection: Detection
+    ) -> None:
         """`first_mm` is the depth of the net beam nearest to the mouth."""
         self._end, self._mouth = end, mouth
         self._first_mm, self._sees_hands = first_mm, sees_hands
@@ -81,7 +84,7 @@ class Net:
             return
         if visit and visit.left_ns is not None and t_ns - visit.left_ns > BLINK_NS:
             visit.held_ns = t_ns
-            if self._left_by_mouth(visit.left_ns) or not visit.through_mouth:
+            if self._left_by_mouth(visit, visit.left_ns) or not visit.through_mouth:
                 self._gone(visit, visit.left_ns)
         self._visit = self._visit or self._arrival(t_ns, depth_mm)
         self._visit.beams.add(depth_mm)
@@ -102,8 +105,9 @@ class Net:
         front = _latest(mouth.front_since, mouth.front_pulse, t_ns)
         back = _latest(mouth.back_since, mouth.back_pulse, t_ns)
         # Edges much older than the puck's own pace are the goaler's.
-        first_ns = back.start if t_ns - back.start < APPROACH_NS else t_ns
-        if 0 <= first_ns - front.start <= 2 * (t_ns - first_ns):
+        oldest_ns = t_ns - (APPROACH_NS if mouth.front_since is None else MASKED_APPROACH_NS)
+        first_ns = back.start if back.start > oldest_ns else t_ns
+        if front.start > oldest_ns and 0 <= first_ns - front.start <= 2 * (t_ns - first_ns):
             first_ns = front.start
         return _Visit(
             t_ns=first_ns,
@@ -119,11 +123,16 @@ class Net:
         ours = entry and -APPROACH_NS < visit.arrived_ns - entry.front.start < self._hold_ns
         return entry if ours else None
 
-    def _left_by_mouth(self, left_ns: int) -> bool:
+    def _left_by_mouth(self, visit: _Visit, left_ns: int) -> bool:
         mouth = self._mouth
         front = mouth.front_since is not None or mouth.front_pulse.end > left_ns
-        back = mouth.back_since is not None or mouth.back_pulse.end > left_ns
-        return front and (back or not mouth.shape.gap_mm)
+        back = mouth.back_pulse.end > left_ns or not mouth.shape.gap_mm
+        return (front and back) or mouth.exit_ns > max(visit.arrived_ns, left_ns - BLINK_NS)
+
+    def _drifted_to_back_beam(self, visit: _Visit, left_ns: int) -> bool:
+        """Out of the net beams' sight, but seen all the way, and still wholly over the line."""
+        back, front = self._mouth.back_since, self._mouth.front_since
+        return back is not None and back <= left_ns and front is None and bool(self._entry(visit))
 
     @property
     def deadline_ns(self) -> int:
@@ -134,11 +143,13 @@ class Net:
 
     def expire(self, now_ns: int) -> None:
         visit = self._visit
-        if visit and visit.left_ns is not None:
+        if not visit:
+            return
+        if visit.left_ns is not None and not self._drifted_to_back_beam(visit, visit.left_ns):
             self._gone(visit, visit.left_ns)
-        elif visit:
+        else:
             verdict = self._held(visit)
-            self._spent = True
+            self._spent, self._clear_ns = True, now_ns
             self.holds_puck = isinstance(verdict, Goal)
             self._judge(verdict, now_ns)
 
@@ -169,7 +180,7 @@ class Net:
     def _gone(self, visit: _Visit, left_ns: int) -> None:
         if not visit.through_mouth:
             self._visit = None
-        elif self._left_by_mouth(left_ns):
+        elif self._left_by_mouth(visit, left_ns):
             self._judge(NoGoal(self._end, visit.t_ns, "bounce_out"), left_ns)
         elif visit.over_back_beam or self._entry(visit):
             self._judge(Review(self._end, visit.t_ns, "no_hold"), left_ns)

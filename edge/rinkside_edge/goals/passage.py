@@ -1,9 +1,9 @@
 """What went through the goal's mouth, told from the pulses of its front and back beams."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import product
 from typing import NamedTuple
 
 from rinkside_core.units import MS, US
@@ -71,37 +71,37 @@ class Shape:
         return self.puck_mm / FASTEST_MPS * MS <= pulse.length <= self.longest_pulse_ns
 
     def entry(self, passage: Passage) -> Entry | None:
-        fits = [
-            Entry(front, back)
-            for front, back in product(_readings(passage.front), _readings(passage.back))
-            if self._fits(front, back)
-        ]
-        return min(fits, key=lambda fit: abs(fit.front.length - fit.back.length), default=None)
+        if passage.front and passage.back:
+            entry = Entry(_one_object(passage.front), _one_object(passage.back))
+            if self._fits(*entry):
+                return entry
+        return None
 
     def move(self, passage: Passage) -> Move:
-        front, back = passage.front, passage.back
-        if not (front and back):
-            return Move.FRONT_ONLY if front else Move.BACK_ONLY
+        if not (passage.front and passage.back):
+            return Move.FRONT_ONLY if passage.front else Move.BACK_ONLY
         if self.entry(passage):
             return Move.IN
-        if front[-1].end < back[-1].end:
+        front, back = _steady(passage.front), _steady(passage.back)
+        inward = back[-1].end - front[-1].end > self.gap_mm / FASTEST_MPS * MS
+        # What was taken for flicker may have been the tail of a puck, cut off by a drop-out.
+        if inward or self._fits(_span(passage.front), _span(passage.back)):
             return Move.ODD
-        if back[0].start < front[0].start:
+        if back[0].start < front[0].start + SKEW_NS:
             return Move.OUT
-        if not back[0].start < front[0].end < back[-1].end:
+        if not (len(front) > 1 and back[0].start < front[0].end < back[-1].end):
             return Move.POKE
         # If the first pulses were a whole puck, a blade came after it and may hide its return.
         return Move.ODD if self._fits(front[0], back[0], slowing=1.2) else Move.IN_AND_OUT
 
     def _fits(self, front: Pulse, back: Pulse, slowing: float = 4.0) -> bool:
-        lead = back.start - front.start
+        lead, trail = back.start - front.start, back.end - front.end
         expected = front.length * self.gap_mm / self.puck_mm
         return (
             self.could_be_puck(front)
-            and lead > 0
-            and back.end > front.end
             and expected / LONGEST_SHARE - SKEW_NS <= lead <= expected / SHORTEST_SHARE + SKEW_NS
-            and 0.7 <= back.length / front.length <= slowing
+            and min(lead, trail) > expected / 2
+            and back.length <= slowing * front.length
         )
 
     def speed_mps(self, front: Pulse, back_start: int, back_end: int | None) -> float | None:
@@ -118,7 +118,9 @@ class Shape:
             braking = 2 * (leading - mean) / (front_ms - lead_ms)
         else:
             back_ms = (back_end - back_start) / MS
-            braking = (mean - self.puck_mm / back_ms) / max(lead_ms + (back_ms - front_ms) / 2, 0.01)
+            braking = (mean - self.puck_mm / back_ms) / max(
+                lead_ms + (back_ms - front_ms) / 2, 0.01
+            )
         for assumed in (min(max(braking, 0), BRAKING_MPS2 / 1000), max(braking, 0)):
             speed = mean + assumed * front_ms / 2
             if abs((speed - assumed * lead_ms / 2) / leading - 1) < 0.09 + 0.05 / lead_ms:
@@ -126,18 +128,26 @@ class Shape:
         return None
 
 
-def _readings(pulses: deque[Pulse]) -> list[Pulse]:
-    """The ways to read a beam's pulses as one object: flicker dropped, or drop-outs bridged."""
-    if len(pulses) < 2:
-        return list(pulses)
-    main = max(pulses, key=lambda pulse: pulse.length)
-    whole = Pulse(pulses[0].start, pulses[-1].end)
-    readings = []
-    if all(is_flicker(pulse, main) for pulse in pulses if pulse is not main):
-        readings.append(main)
-    if whole.length - sum(pulse.length for pulse in pulses) < whole.length / 4:
-        readings.append(whole)
-    return readings
+def _steady(pulses: deque[Pulse]) -> list[Pulse]:
+    longest = max(pulses, key=lambda pulse: pulse.length)
+    # A fast puck's first pulse can be as short as flicker, beside its slow return.
+    return [
+        pulse
+        for pulse in pulses
+        if not is_flicker(pulse, longest) or (pulse is pulses[0] and pulse.length > MS)
+    ]
+
+
+def _span(pulses: Sequence[Pulse]) -> Pulse:
+    return Pulse(pulses[0].start, pulses[-1].end)
+
+
+def _one_object(pulses: deque[Pulse]) -> Pulse:
+    """A beam's pulses as one, with flicker dropped and drop-outs bridged; else an empty one."""
+    steady = _steady(pulses)
+    span = _span(steady)
+    gaps_ns = span.length - sum(pulse.length for pulse in steady)
+    return span if gaps_ns < min(FLICKER_NS, span.length / 4) else Pulse(span.start, span.start)
 
 
 def is_flicker(pulse: Pulse, beside: Pulse) -> bool:

@@ -27,5 +27,8 @@ class Source(Protocol):
 
     def now_ns(self) -> int: ...
 
-    def read(self, wake_ns: int) -> Batch | None:
-        """Wait for edges, until `wake_ns` at most. None, once, marks the end of a trace."""
+    def read(self, wake_ns: int, patience_ns: int) -> Batch | None:
+        """Wait for edges, until `wake_ns` on the source's clock or for `patience_ns` of real time.
+
+        None, once, marks the end of a trace.
+        """

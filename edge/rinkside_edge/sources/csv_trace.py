@@ -42,7 +42,9 @@ def _find_header(file: TextIO) -> tuple[_Header, int]:
                 if twice := [name for name in COLUMNS if names.count(name) > 1]:
                     raise BadLine(number, f'the header has two columns named "{twice[0]}".')
                 return _Header(separator, len(names), tuple(map(names.index, COLUMNS))), number + 1
-    raise BadLine(1, 'there is no header "t_ns,line,level". A trace is CSV with it, or VCD, in UTF-8.')
+    raise BadLine(
+        1, 'there is no header "t_ns,line,level". A trace is CSV with it, or VCD, in UTF-8.'
+    )
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -59,7 +61,9 @@ def _read_plain(block: str, header: _Header, number: int, lookup: Lookup) -> Row
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(text),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=len(text) + 1
+            ),
             pyarrow.csv.ParseOptions(delimiter=header.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict(zip(wanted, (pa.int64(), word, word), strict=True)),
@@ -107,12 +111,16 @@ def _has_data(cells: list[str]) -> bool:
 
 def _row(cells: list[str], header: _Header, number: int, lookup: Lookup) -> tuple[int, int, int]:
     if len(cells) <= max(header.places) or "".join(cells[header.width :]).strip():
-        raise BadLine(number, f"the header has {header.width} columns, but this row has {len(cells)}.")
+        raise BadLine(
+            number, f"the header has {header.width} columns, but this row has {len(cells)}."
+        )
     time, line, level = (cells[place] for place in header.places)
     whole = _WHOLE.fullmatch(time.strip())
     t_ns = int(re.sub(r"\D", "", whole[1])) if whole else -1
     if not 0 <= t_ns <= MAX_T_NS:
-        raise BadLine(number, f'{quoted(time)} in "t_ns" is not a whole number of nanoseconds from 0.')
+        raise BadLine(
+            number, f'{quoted(time)} in "t_ns" is not a whole number of nanoseconds from 0.'
+        )
     return t_ns, _offset(line, number, lookup), _level(level, number)
 
 

@@ -68,7 +68,9 @@ class _Queue:
 
 
 class GpioSource:
-    def __init__(self, chip: gpiod.Chip, table: Table, offsets: Mapping[Line, int], stack: ExitStack) -> None:
+    def __init__(
+        self, chip: gpiod.Chip, table: Table, offsets: Mapping[Line, int], stack: ExitStack
+    ) -> None:
         self.offsets = {line: offsets[line] for _, line in table.wiring()}
         # Pulled toward "blocked", so that a cut wire is a fault and not a beam that never breaks.
         beams = {
@@ -87,8 +89,8 @@ class GpioSource:
     def now_ns(self) -> int:
         return time.monotonic_ns()
 
-    def read(self, wake_ns: int) -> Batch:
-        wake_ns += REORDER_NS
+    def read(self, wake_ns: int, patience_ns: int) -> Batch:
+        wake_ns = min(wake_ns + REORDER_NS, time.monotonic_ns() + patience_ns)
         if len(self._held):
             due_ns = max(min(self._read_ns + PACE_NS, wake_ns), self._read_ns + MS // 4)
             time.sleep(max(0, due_ns - time.monotonic_ns()) / SECOND)

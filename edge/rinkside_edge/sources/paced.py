@@ -15,7 +15,9 @@ MAX_BATCH = 1 << 18
 class PacedSource:
     """A trace or the simulator. With no records, it is the source of a table with no sensors."""
 
-    def __init__(self, offsets: Mapping[Line, int], chunks: Iterator[Records], speed: float = 1) -> None:
+    def __init__(
+        self, offsets: Mapping[Line, int], chunks: Iterator[Records], speed: float = 1
+    ) -> None:
         self.offsets = offsets
         self._chunks, self._speed = filter(len, chunks), speed
         self._ahead = next(self._chunks, NO_RECORDS)
@@ -27,14 +29,14 @@ class PacedSource:
         elapsed_ns = int((time.monotonic_ns() - self._started_ns) * self._speed)
         return min(self._origin_ns + elapsed_ns, NEVER // 2)
 
-    def read(self, wake_ns: int) -> Batch | None:
+    def read(self, wake_ns: int, patience_ns: int) -> Batch | None:
         if not len(self._ahead) and not self._ended:
             self._ended = True
             return None
         if len(self._ahead):
             paced_ns = self._until_ns + int(PACE_NS * self._speed)
             wake_ns = min(wake_ns, max(int(self._ahead["t_ns"][0]), paced_ns))
-        time.sleep(max(0, wake_ns - self.now_ns()) / self._speed / SECOND)
+        time.sleep(max(0, min((wake_ns - self.now_ns()) / self._speed, patience_ns)) / SECOND)
         until_ns, due = self.now_ns(), list[Records]()
         while True:
             ready, self._ahead = split(self._ahead, until_ns)

@@ -1,0 +1,3 @@
+from rinkside_cli.main import main
+
+main()

@@ -1,0 +1,153 @@
+"""The commands and their options. Each imports only what it uses, to start quickly on a Pi."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rinkside_core.errors import UserError
+
+app = typer.Typer(
+    help="A table-hockey table that referees itself.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Data = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where to store things. Default: your data folder."),
+]
+Port = Annotated[int, typer.Option(metavar="N", min=1, max=65535, help="The dashboard's port.")]
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="The address to serve on. 0.0.0.0 is every network.")
+]
+Influx = Annotated[
+    str | None, typer.Option(metavar="URL", help="Also write to InfluxDB, at http://HOST:PORT.")
+]
+Broker = Annotated[str, typer.Option(metavar="URL", help="The broker, at mqtt://HOST:PORT.")]
+OwnBroker = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="The broker, at mqtt://HOST:PORT. Default: the embedded one."),
+]
+TableOption = Annotated[Path, typer.Option(metavar="FILE", help="The table file.")]
+
+
+@app.command()
+def demo(
+    port: Port = 8501,
+    host: Host = "127.0.0.1",
+    broker: OwnBroker = None,
+    influx: Influx = None,
+    data: Data = None,
+) -> None:
+    """Everything, on simulated tables."""
+    from rinkside_cli.night import run_demo
+
+    run_demo(host, port, broker, influx, data)
+
+
+@app.command()
+def run(
+    table: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="A table file; repeat for more. Default: one table with no sensors.",
+        ),
+    ] = None,
+    port: Port = 8501,
+    host: Host = "0.0.0.0",
+    broker: OwnBroker = None,
+    influx: Influx = None,
+    data: Data = None,
+) -> None:
+    """Everything, for a real night, on one machine."""
+    from rinkside_cli.night import run_night
+
+    run_night(table or [], host, port, broker, influx, data)
+
+
+@app.command()
+def edge(
+    table: TableOption,
+    broker: Broker,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="TRACE", help="Play a trace instead of reading pins.")
+    ] = None,
+    speed: Annotated[
+        float, typer.Option(metavar="X", help="How many times faster than real time to replay.")
+    ] = 1,
+    data: Data = None,
+) -> None:
+    """One table."""
+    from rinkside_cli import files, parts
+    from rinkside_cli.process import run_alone
+    from rinkside_plumbing.address import broker_address
+
+    if not 0.001 <= speed <= 1e6:
+        raise UserError("--speed needs a number from 0.001 to 1000000.")
+    if speed != 1 and not replay:
+        raise UserError("--speed works only with --replay.")
+    file, address, folder = files.read_table(table), broker_address(broker), files.data_folder(data)
+    if replay:
+        run_alone(
+            lambda life: parts.replayed_table(file.table, replay, speed, address, folder, life)
+        )
+    else:
+        run_alone(lambda life: parts.real_table(file, address, folder, life))
+
+
+@app.command()
+def ingest(broker: Broker, influx: Influx = None, data: Data = None) -> None:
+    """MQTT into the archive and InfluxDB."""
+    from rinkside_cli import files, parts
+    from rinkside_cli.process import run_alone
+    from rinkside_plumbing.address import broker_address, influx_address
+
+    address, target = broker_address(broker), influx_address(influx) if influx else None
+    run_alone(lambda life: parts.ingest(address, target, "rinkside", files.data_folder(data), life))
+
+
+@app.command()
+def replay(
+    trace: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV or VCD trace.")],
+    table: TableOption,
+    json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    data: Annotated[Path | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """Run the detectors over a trace, as free play."""
+    from rinkside_cli.replay import print_replay
+
+    print_replay(trace, table, json)
+
+
+@app.command()
+def call(
+    table: Annotated[str, typer.Argument(metavar="TABLE", help="The table's id.")],
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="CALL",
+            help="open [HOME AWAY], go, pause, goal west, goal east, undo or abandon.",
+        ),
+    ],
+    broker: OwnBroker = None,
+    data: Data = None,
+) -> None:
+    """Make a referee's call at a running table."""
+    from rinkside_cli.referee import make_call
+
+    make_call(table, words, broker, data)
+
+
+def main() -> None:
+    # No matrix is ever multiplied here, and each idle BLAS thread costs memory and start-up time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="rinkside")
+    except UserError as error:
+        sys.exit(f"rinkside: {error}")

@@ -1,0 +1,99 @@
+"""`rinkside run` and `rinkside demo`: hub and tables on one machine."""
+
+import errno
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from rinkside_cli import parts
+from rinkside_cli.files import BROKER_FILE, data_folder, read_table
+from rinkside_cli.process import Part
+from rinkside_cli.supervisor import supervise
+from rinkside_core.errors import UserError
+from rinkside_core.table_file import TableFile
+from rinkside_plumbing.address import Address, broker_address, influx_address
+from rinkside_plumbing.storage import sole_use
+
+# Tables by id. Each still needs its broker, data folder and life.
+Tables = dict[str, Callable[..., None]]
+LOOPBACK = "127.0.0.1"
+
+
+def run_demo(
+    host: str, port: int, broker: str | None, influx: str | None, data: Path | None
+) -> None:
+    from rinkside_simulator.demo import TABLES
+
+    tables: Tables = {table.id: partial(parts.simulated_table, table) for table in TABLES}
+    _run(tables, host, port, broker, influx, "rinkside_demo", data_folder(data, "rinkside-demo"))
+
+
+def run_night(
+    paths: list[Path],
+    host: str,
+    port: int,
+    broker: str | None,
+    influx: str | None,
+    data: Path | None,
+) -> None:
+    tables: Tables = {}
+    for file in [read_table(path) for path in paths] or [TableFile("table-1", 'id = "table-1"')]:
+        if file.table.id in tables:
+            raise file.error(("id",), f'another table file has the id "{file.table.id}" too.')
+        tables[file.table.id] = partial(parts.real_table, file)
+    _run(tables, host, port, broker, influx, "rinkside", data_folder(data))
+
+
+def _run(
+    tables: Tables,
+    host: str,
+    port: int,
+    broker: str | None,
+    influx: str | None,
+    database: str,
+    data: Path,
+) -> None:
+    address = broker_address(broker) if broker else Address("mqtt", LOOPBACK, _free_port())
+    target = influx_address(influx) if influx else None
+    with _listen(host, port) as listener, sole_use(data, "hub"), ExitStack() as stack:
+        (data / BROKER_FILE).write_text(f"{address}\n")
+        stack.callback((data / BROKER_FILE).unlink, missing_ok=True)
+        hub: dict[str, Part] = {
+            "ingest": partial(parts.ingest, address, target, database, data),
+        }
+        rest: dict[str, Part] = {"dashboard": partial(parts.dashboard, listener, address, data)}
+        rest |= {f"table {name}": partial(table, address, data) for name, table in tables.items()}
+        embedded: dict[str, Part] = {} if broker else {"broker": partial(parts.broker, address)}
+        supervise([embedded, hub, rest], partial(_announce, host, port, address))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            cause = (
+                "is already in use, perhaps by another rinkside. Stop that, or give another --port"
+            )
+            raise UserError(f"Port {port} {cause}.") from None
+        raise UserError(f"Cannot serve on {host}, port {port}: {error}.") from None
+    # Inherited by each connection. Without it, a goal can wait 40 ms behind a heartbeat.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def _announce(host: str, port: int, broker: Address) -> None:
+    site = Address("http", "localhost" if host in ("0.0.0.0", "::", LOOPBACK) else host, port)
+    print(
+        f"\n  Dashboard   {site}\n  Scoreboard  {site}/scoreboard\n  Broker      {broker}\n\n"
+        "  Ctrl-C stops everything.\n",
+        flush=True,
+    )

@@ -1,0 +1,125 @@
+"""The parts that run as processes, each wired up. They import late, so none carries another's."""
+
+import logging
+import secrets
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rinkside_cli.process import Life
+from rinkside_core import messages
+from rinkside_core.table import Table
+from rinkside_core.table_file import TableFile
+from rinkside_plumbing.address import Address
+from rinkside_plumbing.mqtt import Link
+from rinkside_plumbing.storage import sole_use
+
+if TYPE_CHECKING:
+    from rinkside_edge.signals import Signals
+    from rinkside_edge.sources.base import Source
+
+log = logging.getLogger(__name__)
+
+
+def broker(address: Address, life: Life) -> None:
+    from rinkside_ingest.broker import run_broker
+
+    run_broker(address, life.ready, life.stopping)
+
+
+def ingest(broker: Address, influx: Address | None, database: str, data: Path, life: Life) -> None:
+    from rinkside_ingest.archive import Archive
+    from rinkside_ingest.subscriber import Subscriber
+
+    with sole_use(data, "ingest"), closing(Archive(data)) as archive, ExitStack() as stack:
+        stored: Callable[[], None] = lambda: None  # noqa: E731
+        if influx:
+            from rinkside_ingest.forwarder import Forwarder
+            from rinkside_ingest.influx import Influx
+
+            forwarder = Forwarder(archive, stack.enter_context(closing(Influx(influx, database))))
+            stack.enter_context(forwarder.running())
+            stored = forwarder.nudge
+        subscriber = Subscriber(archive, Link(broker, "ingest"), stored)
+        life.ready()
+        log.info("Storing in %s.", data)
+        subscriber.run(life.stopping)
+
+
+def dashboard(listener: socket.socket, broker: Address, data: Path, life: Life) -> None:
+    from rinkside_dashboard.server import run_dashboard
+
+    run_dashboard(listener, Link(broker, "dashboard"), data, life.ready, life.stopping)
+
+
+def real_table(file: TableFile, broker: Address, data: Path, life: Life) -> None:
+    from rinkside_edge.signals import Signals, open_signals
+    from rinkside_edge.sources.paced import PacedSource
+
+    table = file.table
+    source: Source = PacedSource({}, iter(()))
+    signals = Signals()
+    with ExitStack() as stack:
+        if any(table.wiring()) or table.outputs():
+            if sys.platform != "linux":
+                raise file.error((), "this table has pins, which only Linux can read.")
+            from rinkside_edge.sources.chip import find_lines, open_chip
+            from rinkside_edge.sources.gpio import GpioSource
+
+            chip = stack.enter_context(open_chip(file))
+            offsets = find_lines(file, chip)
+            signals = open_signals(table, offsets, chip.path, data, stack)
+            source = GpioSource(chip, table, offsets, stack)
+        run_table(table, source, "sensor", signals, Link(broker, "table"), data, life)
+
+
+def replayed_table(
+    table: Table, path: Path, speed: float, broker: Address, data: Path, life: Life
+) -> None:
+    from rinkside_edge.signals import Signals
+    from rinkside_edge.sources.paced import PacedSource
+    from rinkside_edge.sources.trace import Trace
+
+    trace = Trace(path, table)
+    # Read through once first, so that a damaged trace publishes nothing.
+    for _ in trace:
+        pass
+    for note in trace.notes():
+        log.warning("%s", note)
+    source = PacedSource(trace.offsets, iter(trace), speed)
+    run_table(table, source, "replay", Signals(), Link(broker, "table"), data, life)
+
+
+def simulated_table(table: Table, broker: Address, data: Path, life: Life) -> None:
+    from rinkside_cli.referee import SimulatedReferee
+    from rinkside_edge.signals import Signals
+    from rinkside_edge.sources.paced import PacedSource
+    from rinkside_simulator.demo import records, referee
+
+    link = Link(broker, "table")
+    link.on(table.id, "live", messages.Live, SimulatedReferee(link, referee).watch)
+    source = PacedSource(table.offsets(), records(table, secrets.randbits(32)))
+    run_table(table, source, "simulator", Signals(), link, data, life)
+
+
+def run_table(
+    table: Table,
+    source: "Source",
+    kind: messages.Source,
+    signals: "Signals",
+    link: Link,
+    data: Path,
+    life: Life,
+) -> None:
+    from rinkside_edge.journal import Journal
+    from rinkside_edge.loop import TableLoop
+
+    folder = data / "tables" / table.id
+    with sole_use(folder, "table"):
+        loop = TableLoop(table, source, kind, signals, Journal(folder, kind), link)
+        life.ready()
+        log.info("%s is running.", table.id)
+        loop.run(life.stopping)

@@ -1,0 +1,53 @@
+"""What every long-running part shares: its log, and how it is told to stop."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+
+
+class Life:
+    def __init__(self, on_ready: Callable[[], None] = lambda: None) -> None:
+        self._on_ready, self._stopping, self._ready = on_ready, False, False
+
+    def ready(self) -> None:
+        """The part is up. From here on a signal lets it finish its work."""
+        if not self._ready:
+            self._ready = True
+            # What start-up loaded stays, so the collector need never pause to walk it.
+            gc.freeze()
+            self._on_ready()
+
+    def stopping(self) -> bool:
+        return self._stopping
+
+    def stop(self, *_: object) -> None:
+        self._stopping = True
+        if not self._ready:
+            sys.exit(0)
+
+
+Part = Callable[[Life], None]
+
+
+def start_log(name: str) -> None:
+    logging.basicConfig(
+        level=logging.INFO,
+        format=f"%(asctime)s {name}: %(message)s",
+        datefmt="%H:%M:%S",
+        force=True,
+    )
+
+
+def run_part(name: str, part: Part, life: Life, stop_on: tuple[signal.Signals, ...]) -> None:
+    start_log(name)
+    # Python's default lets one thread keep the others waiting for 5 ms.
+    sys.setswitchinterval(0.0005)
+    for number in stop_on:
+        signal.signal(number, life.stop)
+    part(life)
+
+
+def run_alone(part: Part) -> None:
+    run_part("rinkside", part, Life(), (signal.SIGINT, signal.SIGTERM))

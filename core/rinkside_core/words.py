@@ -1,0 +1,64 @@
+"""Events and games in words, for every screen and command."""
+
+import math
+
+from rinkside_core.events import (
+    Event,
+    Fault,
+    FaultReason,
+    Goal,
+    NoGoal,
+    NoGoalReason,
+    Review,
+    ReviewReason,
+)
+from rinkside_core.game import PERIODS, Game
+
+MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
+    "bounce_out": "the puck bounced out",
+    "line_blocked": "a puck or blade is resting on the goal line",
+    "hand": "a hand was in the net",
+    "no_entry": "something lies in the net but was not seen going in",
+    "no_hold": "the puck went in but was not seen staying or leaving",
+    "on_auxiliary_line": "something is resting on the auxiliary line",
+    "masked": "the goaler was in the beams",
+    "not_a_puck": "what went in did not look like a sliding puck",
+    "not_rearmed": "the net had not been clear for long enough",
+    "beam_fault": "a beam at this end cannot be trusted",
+    "too_few_beams": "one beam cannot tell in from out",
+    "stoppage": "play was stopped",
+    "sprtec": "the referee decides Šprtec goals",
+    "stuck_at_start": "blocked since start-up: clear the net, or check the wire and emitter",
+    "stuck": "blocked for too long: clear the net, or check the wire and emitter",
+    "chattering": "switching on and off: check the wire, the aim and the room's light",
+    "lost_edges": "signals came faster than they could be read",
+}
+
+
+def clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
+
+
+def phase(game: Game | None) -> str:
+    if game is None:
+        return "Free play"
+    if game.result:
+        return "Final" if game.result == "regular" else "Abandoned"
+    if game.clock_s == 0:
+        return f"End of period {game.period}"
+    return f"Period {game.period} of {PERIODS}" + ("" if game.running else " · clock stopped")
+
+
+def told(event: Event) -> str:
+    match event:
+        case Goal():
+            speed = f", {event.speed_mps:.1f} m/s" if event.speed_mps else ""
+            return f"Goal in the {event.end} net{speed}"
+        case NoGoal():
+            return f"No goal at the {event.end} net: {MEANINGS[event.reason]}"
+        case Review():
+            return f"Referee, check the {event.end} net: {MEANINGS[event.reason]}"
+        case Fault():
+            return f"Line {event.line}: {MEANINGS[event.reason]}"
+        case _:
+            return ""

@@ -1,0 +1,70 @@
+"""Every table's latest live state, handed to each screen that is watching."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncGenerator
+from typing import NamedTuple
+
+from rinkside_core.messages import Live
+
+# Tables send twice a second.
+SILENT_S = 3.0
+FORGOTTEN_S = 3600.0
+MAX_TABLES = 256
+
+
+class Heard(NamedTuple):
+    live: Live
+    at_s: float
+
+    @property
+    def age_s(self) -> float:
+        return time.monotonic() - self.at_s
+
+    @property
+    def silent(self) -> bool:
+        return self.age_s > SILENT_S
+
+
+class Board:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._tables: dict[str, Heard] = {}
+        self._watchers: set[asyncio.Event] = set()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def hear(self, live: Live) -> None:
+        with self._lock:
+            self._tables.pop(live.table, None)
+            self._tables[live.table] = Heard(live, time.monotonic())
+            if len(self._tables) > MAX_TABLES:
+                del self._tables[next(iter(self._tables))]
+        if self._watchers and self._loop and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._wake)
+
+    def tables(self) -> list[Heard]:
+        with self._lock:
+            heard = [each for each in self._tables.values() if each.age_s < FORGOTTEN_S]
+        return sorted(heard, key=lambda each: each.live.table)
+
+    async def changes(self) -> AsyncGenerator[list[Heard], None]:
+        """Changed tables, at least once a second. A slow screen skips to the latest."""
+        self._loop, changed = asyncio.get_running_loop(), asyncio.Event()
+        sent: dict[str, float] = {}
+        self._watchers.add(changed)
+        try:
+            while True:
+                changed.clear()
+                tables = self.tables()
+                yield [each for each in tables if sent.get(each.live.table) != each.at_s]
+                sent = {each.live.table: each.at_s for each in tables}
+                timer = self._loop.call_later(1, changed.set)
+                await changed.wait()
+                timer.cancel()
+        finally:
+            self._watchers.discard(changed)
+
+    def _wake(self) -> None:
+        for changed in self._watchers:
+            changed.set()

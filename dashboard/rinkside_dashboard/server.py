@@ -1,0 +1,85 @@
+"""One port for the Streamlit pages and the pushed views."""
+
+import socket
+from collections.abc import Callable
+from contextlib import closing, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+import uvicorn
+from streamlit.web.bootstrap import load_config_options
+
+from rinkside_core.messages import Live
+from rinkside_dashboard import pushed
+from rinkside_dashboard.board import Board
+from rinkside_dashboard.origin import SameOrigin
+from rinkside_dashboard.views import goals, live
+from rinkside_ingest.archive import Archive
+from rinkside_plumbing.mqtt import Link
+
+STREAMLIT = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "logger.level": "warning",
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": 1,
+}
+# A browser sends only widgets' values.
+MAX_MESSAGE_BYTES = 1 << 20
+
+
+def dashboard(board: Board, archive: Archive) -> st.App:
+    load_config_options(STREAMLIT)
+
+    def main() -> None:
+        st.set_page_config("rinkside", layout="wide")
+        pages = [
+            st.Page(
+                partial(live.show, board, archive), title="Live", url_path="live", default=True
+            ),
+            st.Page(partial(goals.show, archive), title="Goals", url_path="goals"),
+        ]
+        st.navigation(pages, position="top").run()
+
+    return st.App(main, routes=pushed.routes(board))
+
+
+class _Server(uvicorn.Server):
+    def __init__(
+        self, config: uvicorn.Config, ready: Callable[[], None], stopping: Callable[[], bool]
+    ) -> None:
+        super().__init__(config)
+        self._ready, self._stopping = ready, stopping
+
+    def capture_signals(self) -> Any:
+        """Signals are the command's to handle."""
+        return nullcontext()
+
+    async def on_tick(self, counter: int) -> bool:
+        self._ready()
+        return self._stopping() or await super().on_tick(counter)
+
+
+def run_dashboard(
+    listener: socket.socket,
+    link: Link,
+    folder: Path,
+    ready: Callable[[], None],
+    stopping: Callable[[], bool],
+) -> None:
+    board = Board()
+    link.on("+", "live", Live, board.hear)
+    with closing(Archive(folder)) as archive, link:
+        config = uvicorn.Config(
+            SameOrigin(dashboard(board, archive)),
+            log_level="error",
+            ws_max_size=MAX_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=1,
+        )
+        _Server(config, ready, stopping).run([listener])

@@ -1,0 +1,30 @@
+"""Every table now."""
+
+import streamlit as st
+
+from rinkside_dashboard.board import Board
+from rinkside_dashboard.rows import event_rows, health_rows
+from rinkside_ingest.archive import Archive
+
+EVENTS = 10
+
+
+def show(board: Board, archive: Archive) -> None:
+    st.iframe("/scoreboard", height=420)
+    st.link_button("Open the scoreboard for a wall screen", "/scoreboard")
+    _details(board, archive)
+
+
+@st.fragment(run_every=1)
+def _details(board: Board, archive: Archive) -> None:
+    events, health = st.columns([3, 2])
+    events.subheader("Latest calls", anchor=False)
+    if rows := event_rows(archive, EVENTS):
+        events.dataframe(rows, hide_index=True)
+    else:
+        events.caption("Nothing yet. Goals, reviews and faults appear here as they are called.")
+    health.subheader("Tables", anchor=False)
+    if rows := health_rows(board.tables()):
+        health.dataframe(rows, hide_index=True)
+    else:
+        health.caption("No table has been heard. Start one with `rinkside edge`.")

@@ -1,0 +1,67 @@
+"""Getting the journal to the hub. No broker is trusted with the only copy.
+
+The table offers how far each journal goes, the hub answers how far it holds each without a gap,
+and the table resends from there.
+"""
+
+import threading
+from itertools import islice
+
+from rinkside_core.messages import MAX_JOURNALS, Entry, Held, Offer
+from rinkside_edge.journal import Journal
+from rinkside_plumbing.mqtt import Link
+
+# Well under the 1,000 messages that Mosquitto queues for a client.
+WINDOW = 200
+
+
+class Uplink:
+    def __init__(self, table: str, journal: Journal, link: Link) -> None:
+        self._table, self._journal, self._link = table, journal, link
+        self._lock = threading.Lock()
+        self._last = {journal.id: 0} | journal.last_seqs()
+        self._held: dict[str, int] = {}
+        self._hub: str | None = None
+        self._number = self._answerable = 0
+        link.on(table, "held", Held, self._on_held)
+
+    def publish(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            self._link.publish(self._table, "events", entry.encode(), qos=1)
+        with self._lock:
+            self._last[self._journal.id] = entries[-1].stamp.seq
+
+    def offer(self) -> None:
+        with self._lock:
+            self._offer()
+
+    def _offer(self) -> None:
+        behind = ((name, seq) for name, seq in self._last.items() if self._held.get(name, -1) < seq)
+        self._number += 1
+        journals = dict(islice(behind, MAX_JOURNALS))
+        self._link.send("offer", Offer(table=self._table, number=self._number, journals=journals))
+
+    def _on_held(self, held: Held) -> None:
+        with self._lock:
+            # An answer to an offer from before the last resend would ask for it all again.
+            if not self._answerable <= held.offer.number <= self._number:
+                return
+            progress = held.hub != self._hub
+            if progress:
+                # It may have been restored from a backup, so ask about every journal.
+                self._hub, self._held = held.hub, {}
+            room = WINDOW
+            for name, seq in held.journals.items():
+                if name not in self._last:
+                    continue
+                progress |= seq > self._held.get(name, -1)
+                self._held[name] = seq
+                missing = min(room, held.offer.journals.get(name, 0) - seq)
+                for payload in self._journal.after(name, seq, missing) if missing > 0 else ():
+                    self._link.publish(self._table, "resent", payload)
+                    room -= 1
+            if room < WINDOW:
+                self._answerable = self._number + 1
+            # With no progress, wait for the heartbeat's offer instead of spinning.
+            if progress:
+                self._offer()

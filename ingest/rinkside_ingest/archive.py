@@ -1,0 +1,107 @@
+"""The hub's record: every table's entries, exactly as they were journalled."""
+
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rinkside_core.calls import GoalCall
+from rinkside_core.messages import Entry
+from rinkside_plumbing.storage import open_database
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY, table_id TEXT NOT NULL, journal TEXT NOT NULL, seq INTEGER NOT NULL,
+    event TEXT NOT NULL, game TEXT, wall_ns INTEGER NOT NULL, payload TEXT NOT NULL,
+    UNIQUE (table_id, journal, seq)
+);
+CREATE INDEX entries_by_game ON entries (game) WHERE game IS NOT NULL;
+CREATE INDEX entries_by_time ON entries (wall_ns);
+CREATE TABLE held (
+    table_id TEXT NOT NULL, journal TEXT NOT NULL, seq INTEGER NOT NULL,
+    PRIMARY KEY (table_id, journal)
+);
+CREATE TABLE cursors (target TEXT PRIMARY KEY, entry INTEGER NOT NULL);
+"""
+_LATER = "SELECT seq FROM entries WHERE table_id = ? AND journal = ? AND seq > ? ORDER BY seq"
+
+
+class Archive:
+    def __init__(self, folder: Path) -> None:
+        self._database = open_database(folder / "archive.sqlite", SCHEMA, VERSION)
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        """Store entries in one commit. One that is already here changes nothing."""
+        rows = [_row(entry) for entry in entries]
+        with self._lock, self._database as database:
+            database.executemany(
+                "INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows
+            )
+            for journal in {row[:2] for row in rows}:
+                held = self._held(*journal)
+                for (seq,) in database.execute(_LATER, (*journal, held)):
+                    if seq != held + 1:
+                        break
+                    held = seq
+                database.execute("INSERT OR REPLACE INTO held VALUES (?, ?, ?)", (*journal, held))
+
+    def held(self, table: str, journal: str) -> int:
+        """How far a journal is here without a gap."""
+        with self._lock:
+            return self._held(table, journal)
+
+    def after(self, entry_id: int, limit: int) -> list[tuple[int, Entry]]:
+        query = "SELECT id, payload FROM entries WHERE id > ? ORDER BY id LIMIT ?"
+        return [(n, _entry(payload)) for n, payload in self._read(query, entry_id, limit)]
+
+    def of_game(self, game: str) -> list[Entry]:
+        """A game's calls in the table's order, however they arrived."""
+        rows = self._read("SELECT payload FROM entries WHERE game = ?", game)
+        entries = [entry for (payload,) in rows if (entry := _entry(payload)).stamp.call]
+        return sorted(entries, key=lambda entry: entry.stamp.order or 0)
+
+    def latest(self, events: tuple[str, ...], limit: int, table: str | None = None) -> list[Entry]:
+        """The newest entries of these kinds. A referee's goal is of the kind "goal" too."""
+        rows = self._read(
+            f"SELECT payload FROM entries WHERE event IN ({', '.join('?' * len(events))})"
+            " AND table_id = coalesce(?, table_id) ORDER BY wall_ns DESC LIMIT ?",
+            *(*events, table, limit),
+        )
+        return [_entry(payload) for (payload,) in rows]
+
+    def tables(self) -> list[str]:
+        return [table for (table,) in self._read("SELECT DISTINCT table_id FROM held ORDER BY 1")]
+
+    def cursor(self, target: str) -> int:
+        """The last entry that a target has been sent."""
+        rows = self._read("SELECT entry FROM cursors WHERE target = ?", target)
+        return int(rows[0][0]) if rows else 0
+
+    def move_cursor(self, target: str, entry_id: int) -> None:
+        with self._lock, self._database as database:
+            database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (target, entry_id))
+
+    def _held(self, table: str, journal: str) -> int:
+        query = "SELECT seq FROM held WHERE table_id = ? AND journal = ?"
+        row = self._database.execute(query, (table, journal)).fetchone()
+        return int(row[0]) if row else 0
+
+    def _read(self, query: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._database.execute(query, values).fetchall()
+
+
+def _row(entry: Entry) -> tuple[Any, ...]:
+    stamp = entry.stamp
+    kind = "goal" if isinstance(stamp.call, GoalCall) else entry.event.__struct_config__.tag
+    payload = entry.encode().decode()
+    return stamp.table, stamp.journal, stamp.seq, kind, stamp.game, stamp.wall_ns, payload
+
+
+def _entry(payload: str) -> Entry:
+    return Entry.decode(payload.encode())

@@ -1,0 +1,47 @@
+"""Goals as they now stand, derived from the archive for InfluxDB and the dashboard alike."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rinkside_core.calls import GoalCall
+from rinkside_core.events import Goal
+from rinkside_core.game import fold
+from rinkside_core.messages import Entry, Stamp
+from rinkside_core.table import End
+from rinkside_ingest.archive import Archive
+
+
+class GoalRecord(NamedTuple):
+    stamp: Stamp
+    end: End
+    speed_mps: float | None
+    voided: bool = False
+    scorer: str | None = None
+    period: int | None = None
+    clock_s: float | None = None
+
+
+def goals_touched(archive: Archive, entries: Iterable[Entry]) -> list[GoalRecord]:
+    """The free-play goals among these entries, and every goal of each game that they call in."""
+    goals, games = list[GoalRecord](), dict[str, None]()
+    for entry in entries:
+        if entry.stamp.call and entry.stamp.game:
+            games[entry.stamp.game] = None
+        elif isinstance(entry.event, Goal):
+            goals.append(GoalRecord(entry.stamp, entry.event.end, entry.event.speed_mps))
+    return goals + [goal for game in games for goal in _goals_of(archive.of_game(game))]
+
+
+def _goals_of(entries: list[Entry]) -> Iterable[GoalRecord]:
+    game = fold([entry.stamp.call for entry in entries if entry.stamp.call])
+    counted = {scored.id: scored for scored in game.goals} if game else {}
+    for entry in entries:
+        if isinstance(call := entry.stamp.call, GoalCall):
+            speed_mps = entry.event.speed_mps if isinstance(entry.event, Goal) else None
+            if game and (scored := counted.get(call.id)):
+                scorer = game.home if scored.by == "home" else game.away
+                yield GoalRecord(
+                    entry.stamp, call.end, speed_mps, False, scorer, scored.period, scored.clock_s
+                )
+            else:
+                yield GoalRecord(entry.stamp, call.end, speed_mps, voided=True)
