@@ -184,8 +184,9 @@ class GoalDetector:
 
     def _rule(self, verdict: Verdict) -> None:
         if self._faulty(verdict.t_ns) or self._sprtec:
-            if isinstance(verdict, NoGoal) and verdict.reason == "line_blocked":
-                return
+            resting = ("line_blocked", "on_auxiliary_line")
+            if not isinstance(verdict, Goal) and verdict.reason in resting:
+                return  # the bad beam itself, or a Šprtec keeper at home
             reason: ReviewReason = "beam_fault" if self._faulty(verdict.t_ns) else "sprtec"
             verdict = Review(self._end, verdict.t_ns, reason)
         elif isinstance(verdict, Goal) and (doubt := self._doubt(verdict)):

@@ -1,0 +1,18 @@
+"""`python -m benchmarks [NAME ...]`"""
+
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+NAMES = ("kernel", "replay", "live", "accuracy", "startup")
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"No benchmark is called {unknown.pop()}. There are: {', '.join(NAMES)}.")
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in sys.argv[1:] or NAMES:
+    print(f"\n## {name}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        importlib.import_module(f"benchmarks.{name}").run(Path(folder))

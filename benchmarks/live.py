@@ -1,0 +1,177 @@
+"""A game at 100,000 edges a second: the loop's cost, and each goal's way to a screen."""
+
+import json
+import sys
+import time
+from bisect import bisect_left
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks.loaded_table import HOLD_NS
+from benchmarks.report import row
+from rinkside_cli.referee import command
+from rinkside_core.calls import Abandon, Go, GoalCall, Open
+from rinkside_core.events import Goal
+from rinkside_core.messages import Live, decode, encode
+from tests.support.processes import Process, Rinkside, eventually, free_port, listening
+from tests.support.servers import Listener, Mosquitto, chromium
+
+ROOT = Path(__file__).parent.parent
+SUBSCRIBER_S, SCREEN_S = 90, 30
+GOALS_A_GAME = 15
+WATCH = """selector => {
+    window.seen = [];
+    let before;
+    new MutationObserver(() => {
+        const text = [...document.querySelectorAll(selector)].map((e) => e.textContent).join();
+        if (text !== before) seen.push([before = text, performance.timeOrigin + performance.now()]);
+    }).observe(document.body, { childList: true, subtree: true, characterData: true });
+}"""
+
+
+class Referee(Listener):
+    """Times what it hears, and keeps a game going with a "Go" after each goal."""
+
+    def __init__(self, port):
+        super().__init__(port, [("rinkside/bench/live", 0), ("bare/live", 0)])
+        self.live, self.bare_ms, self.goals, self._answered = None, [], {}, None
+
+    def on_message(self, _client, _data, message):
+        now_ns = time.monotonic_ns()
+        if message.topic == "bare/live":
+            self.bare_ms.append((now_ns - json.loads(message.payload)["now_ns"]) / 1e6)
+            return
+        live = self.live = decode(message.payload, Live)
+        if isinstance(live.verdict, Goal):
+            # The loop reads its clock as the detector returns, and sends that time as `now_ns`.
+            first = {"decided": live.now_ns, "heard": now_ns}
+            goal = self.goals.setdefault(live.verdict.t_ns, first)
+            if live.saved:
+                goal.setdefault("saved", live.now_ns)
+        if live.saved and (live.last_call or True) != self._answered:
+            self._answered = live.last_call or True
+            if call := self._next_call(live):
+                self.client.publish("rinkside/bench/command", encode(command(live, call)))
+
+    def _next_call(self, live):
+        if not live.game or live.game.result:
+            return Open()
+        if len(live.game.goals) >= GOALS_A_GAME:
+            return Abandon()
+        return Go() if isinstance(live.last_call, Open | GoalCall) else None
+
+
+def module(folder, name, *words):
+    return Process(
+        folder,
+        "env",
+        f"PYTHONPATH={ROOT}",
+        "OPENBLAS_NUM_THREADS=1",
+        sys.executable,
+        "-m",
+        name,
+        *words,
+    )
+
+
+def spread(ms, percentile):
+    return f"median {np.median(ms):.2f}, p{percentile} {np.percentile(ms, percentile):.2f} ms"
+
+
+def subscriber(referee, process):
+    referee.goals.clear()
+    referee.bare_ms.clear()
+    health, cpu_s = referee.live.health, sum(process.cpu_times()[:2])
+    time.sleep(SUBSCRIBER_S)
+    share = (sum(process.cpu_times()[:2]) - cpu_s) / SUBSCRIBER_S
+    megabytes, after = process.memory_info().rss / 1e6, referee.live.health
+    goals = {t_ns: goal for t_ns, goal in dict(referee.goals).items() if "saved" in goal}
+    rate, lost = (after.edges - health.edges) / SUBSCRIBER_S, after.lost - health.lost
+    row("load", f"{rate:,.0f} edges/s, {len(goals)} goals")
+    row("the table's process: share of a core", f"{share:.1%}", "≤ 5%", share <= 0.05)
+    row("the table's process: memory", f"{megabytes:.0f} MB", "≤ 80 MB", megabytes <= 80)
+    row("edges lost", str(lost), "0", lost == 0)
+    ours = [(goal["heard"] - goal["decided"]) / 1e6 for goal in goals.values()]
+    over = np.percentile(ours, 99) - np.percentile(referee.bare_ms, 99)
+    row("a bare paho publish to the subscriber", spread(referee.bare_ms, 99))
+    row("decision to the subscriber", spread(ours, 99), "≤ +3 ms", over <= 3)
+    row(
+        "decision to synced in the journal",
+        spread([(g["saved"] - g["decided"]) / 1e6 for g in goals.values()], 99),
+    )
+    # The hold begins at the first net beam, 8.667 ms after the entry.
+    waits = [(goal["decided"] - t_ns - HOLD_NS) / 1e6 - 8.667 for t_ns, goal in goals.items()]
+    row("end of the hold to the decision", spread(waits, 99))
+
+
+def watch(browser, url, selector):
+    """Each change of the page's text, with its time on the monotonic clock."""
+    page = browser.new_page()
+    page.goto(url)
+    page.wait_for_selector(selector)
+    page.evaluate(WATCH, selector)
+    time.sleep(2)
+    page.evaluate("seen.length = 0")
+    time.sleep(SCREEN_S)
+    seen, offset_ns = page.evaluate("seen"), time.time_ns() - time.monotonic_ns()
+    page.close()
+    return [(text, ms * 1e6 - offset_ns) for text, ms in seen]
+
+
+def screens(folder, broker, referee):
+    port = free_port()
+    with chromium() as browser:
+        with Rinkside(
+            folder,
+            "run",
+            "--host",
+            "127.0.0.1",
+            "--port",
+            port,
+            "--broker",
+            broker.url,
+            "--data",
+            folder / "hub",
+        ) as hub:
+            hub.says("Ctrl-C stops")
+            seen = watch(browser, f"http://127.0.0.1:{port}/scoreboard?table=bench", ".goals")
+        decided = sorted(goal["decided"] for goal in dict(referee.goals).values())
+        # A millisecond's grace, for the browser's coarse clock.
+        pushed = [
+            (ns - decided[bisect_left(decided, ns + 1e6) - 1]) / 1e6
+            for text, ns in seen
+            if text != "0,0"
+        ]
+        settings = f"--server.port {port} --server.address 127.0.0.1 --server.headless true --browser.gatherUsageStats false"
+        with module(
+            folder, "streamlit", "run", ROOT / "benchmarks/peers.py", *settings.split(), broker.port
+        ):
+            eventually(lambda: listening(port))
+            seen = watch(browser, f"http://127.0.0.1:{port}", "[data-testid=stText]")
+        polled = [
+            (ns - referee.goals[int(text)]["decided"]) / 1e6 for text, ns in seen if text.isdigit()
+        ]
+    p95, ratio = np.percentile(pushed, 95), np.percentile(polled, 95) / np.percentile(pushed, 95)
+    row(
+        f"decision to the scoreboard's DOM, {len(pushed)} goals",
+        spread(pushed, 95),
+        "≤ 20 ms",
+        p95 <= 20,
+    )
+    row("decision to a 0.1 s Streamlit fragment's DOM", spread(polled, 95))
+    row("  the scoreboard is quicker by", f"{ratio:.0f}×", "≥ 5×", ratio >= 5)
+
+
+def run(folder):
+    with (
+        Mosquitto(folder / "broker") as broker,
+        Referee(broker.port) as referee,
+        module(folder, "benchmarks.loaded_table", broker.url, folder / "table") as table,
+    ):
+        eventually(lambda: len(referee.goals) > 4)
+        with module(folder, "benchmarks.peers", broker.port):
+            time.sleep(1)
+            subscriber(referee, psutil.Process(table.popen.pid))
+        screens(folder, broker, referee)

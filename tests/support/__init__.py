@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: real servers, real processes, and play in its own words."""
