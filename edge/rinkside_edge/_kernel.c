@@ -3,7 +3,6 @@
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 #include <stdint.h>
-#include <string.h>
 
 #define LINES 256
 #define AXES 24
@@ -15,32 +14,33 @@ enum { RISING = 1, FALLING, READ_HIGH, READ_LOW, GAP };      /* a record's id */
 enum { CLEAR, BLOCKED, BLOCKED_AT_START, LOST, NOISY };      /* a change's kind */
 enum { UNUSED, BEAM, QUADRATURE };
 
-/* The head of Linux's 48-byte gpio_v2_line_event. */
-#define RECORD_SIZE 48
-typedef struct {
+/* Linux's gpio_v2_line_event. Packed only because a Python buffer need not be aligned. */
+typedef struct __attribute__((packed)) {
     int64_t t_ns;
-    uint32_t id, offset, seqno, line_seqno;
+    uint32_t id, offset, seqno, line_seqno, padding[6];
 } Record;
 
+/* What an ordinary quadrature edge touches. It all hangs on the edge's own offset, and the one
+ * thing that two lines share lives in a register, so that no edge waits for the one before. */
 typedef struct {
-    int64_t count, moved_ns;
-    uint32_t mover; /* the line that changed last */
-} Axis;
-
-typedef struct {
+    int64_t edge_ns; /* the last raw edge */
+    int64_t count;   /* this line's share of its axis's count */
     uint32_t seqno;
-    /* The id of an ordinary next edge on a quadrature line; otherwise 0, which no record has. */
-    uint8_t awaited;
-    uint8_t role, known, level, axis, partner, is_b;
+    /* The id of an ordinary next edge. 0, which no record has, unless the line is quadrature. */
+    uint32_t awaited;
+    uint32_t axis_bit, b_bit; /* b_bit is axis_bit on line b, and 0 on line a */
 } Line;
 
 typedef struct {
-    int64_t edge_ns;   /* the last raw edge */
+    uint8_t role, known, partner;
+} Wiring;
+
+typedef struct {
     int64_t since_ns;  /* the last change that passed the filter */
     int64_t credit_ns; /* time spent at the new level while this edge was still bouncing */
     int64_t goaler_ns;
     uint32_t goaler_axes, burst;
-    uint8_t steady, blocked_level;
+    uint8_t level, steady, blocked_level;
 } Beam;
 
 typedef struct {
@@ -49,13 +49,14 @@ typedef struct {
 
 typedef struct {
     PyObject_HEAD
-    int64_t glitch_ns;
+    int64_t glitch_ns, latest_ns;
+    uint32_t unlike; /* a bit for each axis whose lines are at different levels */
     int axis_count, beam_count;
     Line lines[LINES];
-    Axis axes[AXES];
+    Wiring wiring[LINES];
     Beam beams[LINES];
     Tally tallies[LINES];
-    uint8_t beam_offsets[LINES];
+    uint8_t a_offsets[AXES], beam_offsets[LINES];
 } Kernel;
 
 static int emit(Kernel *k, PyObject *out, int64_t t_ns, uint32_t offset, int kind, int64_t held_ns)
@@ -70,65 +71,62 @@ static int emit(Kernel *k, PyObject *out, int64_t t_ns, uint32_t offset, int kin
 /* Accept a beam's raw level once it has lasted the glitch time. */
 static int settle(Kernel *k, PyObject *out, uint32_t offset, int64_t now_ns)
 {
-    Line *line = &k->lines[offset];
     Beam *beam = &k->beams[offset];
-    if (!line->known || now_ns - beam->edge_ns < k->glitch_ns)
+    int64_t edge_ns = k->lines[offset].edge_ns;
+    if (now_ns - k->glitch_ns < edge_ns)
         return 0;
     /* Noise at the threshold is even-handed, so the true crossing lies inside the bounce. */
-    int64_t t_ns = beam->edge_ns - Py_MIN(beam->credit_ns, k->glitch_ns);
+    int64_t t_ns = edge_ns - Py_MIN(beam->credit_ns, k->glitch_ns);
     beam->credit_ns = 0;
     beam->burst = 0;
-    if (line->level == beam->steady)
+    if (beam->level == beam->steady)
         return 0;
     int64_t held_ns = t_ns - beam->since_ns;
-    beam->steady = line->level;
+    beam->steady = beam->level;
     beam->since_ns = t_ns;
-    return emit(k, out, t_ns, offset, line->level == beam->blocked_level, held_ns);
+    return emit(k, out, t_ns, offset, beam->level == beam->blocked_level, held_ns);
 }
 
 static int beam_edge(Kernel *k, PyObject *out, uint32_t offset, int64_t t_ns)
 {
     Line *line = &k->lines[offset];
     Beam *beam = &k->beams[offset];
-    t_ns = Py_MAX(t_ns, beam->edge_ns);
+    t_ns = Py_MAX(t_ns, line->edge_ns);
     if (settle(k, out, offset, t_ns) < 0)
         return -1;
-    if (line->level != beam->steady) {
-        beam->credit_ns += t_ns - beam->edge_ns;
+    if (beam->level != beam->steady) {
+        beam->credit_ns += t_ns - line->edge_ns;
         k->tallies[offset].glitches++;
         if (++beam->burst % NOISY_BURST == 0 && emit(k, out, t_ns, offset, NOISY, 0) < 0)
             return -1;
     }
-    line->level ^= 1;
-    beam->edge_ns = t_ns;
-    for (int axis = 0; beam->goaler_axes >> axis; axis++)
-        if (beam->goaler_axes >> axis & 1)
-            beam->goaler_ns = Py_MAX(beam->goaler_ns, k->axes[axis].moved_ns);
+    beam->level ^= 1;
+    line->edge_ns = t_ns;
+    for (int axis = 0; beam->goaler_axes >> axis; axis++) {
+        if (beam->goaler_axes >> axis & 1) {
+            uint8_t a = k->a_offsets[axis];
+            int64_t moved_ns = Py_MAX(k->lines[a].edge_ns, k->lines[k->wiring[a].partner].edge_ns);
+            beam->goaler_ns = Py_MAX(beam->goaler_ns, moved_ns);
+        }
+    }
     return 0;
 }
 
-/* (a, b) going 00, 10, 11, 01 counts up. `line` still holds its level from before the edge. */
-static inline int step(const Kernel *k, const Line *line)
+/* (a, b) going 00, 10, 11, 01 counts up: a leaves b's level, and b follows it. */
+static inline uint32_t quadrature_edge(Line *line, uint32_t unlike, int64_t t_ns, int way)
 {
-    return 1 - 2 * (line->level ^ k->lines[line->partner].level ^ line->is_b);
+    line->count += (unlike & line->axis_bit) == line->b_bit ? way : -way;
+    line->awaited ^= RISING ^ FALLING;
+    line->edge_ns = t_ns;
+    return unlike ^ line->axis_bit;
 }
 
-static inline void flip(Line *line)
+static int unusual_quadrature_edge(Kernel *k, PyObject *out, uint32_t offset, int64_t t_ns)
 {
-    line->level ^= 1;
-    line->awaited = RISING + line->level;
-}
-
-static int quadrature_edge(Kernel *k, PyObject *out, uint32_t offset, int64_t t_ns)
-{
-    Line *line = &k->lines[offset];
-    Axis *axis = &k->axes[line->axis];
+    Line *line = &k->lines[offset], *partner = &k->lines[k->wiring[offset].partner];
     /* Both lines changed on one stamp: two steps, but either way. Take the first one back. */
-    int skipped = t_ns == axis->moved_ns && axis->mover == line->partner;
-    axis->count += skipped ? -step(k, line) : step(k, line);
-    axis->moved_ns = t_ns;
-    axis->mover = skipped ? LINES : offset;
-    flip(line);
+    int skipped = t_ns == partner->edge_ns && t_ns != line->edge_ns;
+    k->unlike = quadrature_edge(line, k->unlike, t_ns, skipped ? -1 : 1);
     if (!skipped)
         return 0;
     k->tallies[offset].lost += 2;
@@ -139,26 +137,31 @@ static int first_level(Kernel *k, PyObject *out, uint32_t offset, int64_t t_ns, 
 {
     Line *line = &k->lines[offset];
     Beam *beam = &k->beams[offset];
-    line->known = 1;
-    line->level = level;
-    if (line->role == QUADRATURE) {
+    k->wiring[offset].known = 1;
+    if (k->wiring[offset].role == QUADRATURE) {
         line->awaited = RISING + level;
-        /* Edges of the partner so far were counted as if this line were low. */
-        if (level)
-            k->axes[line->axis].count *= -1;
+        if (level) {
+            /* The partner's edges so far were counted as if this line were low. */
+            k->lines[k->wiring[offset].partner].count *= -1;
+            k->unlike ^= line->axis_bit;
+        }
         return 0;
     }
-    beam->steady = level;
-    beam->edge_ns = beam->since_ns = t_ns;
+    beam->level = beam->steady = level;
+    line->edge_ns = beam->since_ns = t_ns;
     return level == beam->blocked_level ? emit(k, out, t_ns, offset, BLOCKED_AT_START, 0) : 0;
 }
 
 /* Everything but an ordinary quadrature edge. */
-static int unusual(Kernel *k, PyObject *out, Record r)
+static Py_NO_INLINE int unusual(Kernel *k, PyObject *out, const Record *record)
 {
+    Record r = *record;
+    if (r.offset >= LINES || r.id < RISING || r.id > GAP || r.t_ns < 0 || r.t_ns > -LONG_AGO)
+        return 0;
     Line *line = &k->lines[r.offset];
     Tally *tally = &k->tallies[r.offset];
-    if (line->role == UNUSED || r.id < RISING || r.id > GAP || r.t_ns < 0 || r.t_ns > -LONG_AGO)
+    int role = k->wiring[r.offset].role, level = r.id & 1;
+    if (role == UNUSED)
         return 0;
     if (r.id == GAP)
         return emit(k, out, r.t_ns, r.offset, LOST, 0);
@@ -171,35 +174,43 @@ static int unusual(Kernel *k, PyObject *out, Record r)
                 return -1;
         }
     }
-    int level = r.id & 1;
-    if (!line->known)
+    if (!k->wiring[r.offset].known)
         return first_level(k, out, r.offset, r.t_ns, level);
-    if (level == line->level) {
+    if (level == (role == BEAM ? k->beams[r.offset].level : line->awaited == FALLING)) {
         tally->repeats += r.id <= FALLING;
         return 0;
     }
-    return (line->role == BEAM ? beam_edge : quadrature_edge)(k, out, r.offset, r.t_ns);
+    return (role == BEAM ? beam_edge : unusual_quadrature_edge)(k, out, r.offset, r.t_ns);
 }
 
-static int run(Kernel *k, PyObject *out, const char *next, const char *end, int64_t until_ns)
+/* Count ordinary quadrature edges. Returns the first record that is not one. */
+static const Record *ordinary(Kernel *k, const Record *r, const Record *end)
 {
-    for (; next < end; next += RECORD_SIZE) {
-        Record r;
-        memcpy(&r, next, sizeof r);
-        if (r.offset >= LINES)
-            continue;
-        Line *line = &k->lines[r.offset];
-        Axis *axis = &k->axes[line->axis];
-        if (r.id == line->awaited && r.id && r.t_ns > axis->moved_ns &&
-            (r.line_seqno == line->seqno + 1 || r.line_seqno == 0)) {
-            axis->count += step(k, line);
-            axis->moved_ns = r.t_ns;
-            axis->mover = r.offset;
-            line->seqno = r.line_seqno;
-            flip(line);
-        } else if (unusual(k, out, r) < 0) {
+    uint32_t unlike = k->unlike;
+    int64_t latest_ns = k->latest_ns;
+    for (; r < end && r->offset < LINES; r++) {
+        Line *line = &k->lines[r->offset];
+        int64_t t_ns = r->t_ns;
+        uint32_t seqno = r->line_seqno;
+        __builtin_prefetch(r + 32);
+        if (r->id != line->awaited || r->id == 0 || t_ns == latest_ns ||
+            (seqno != line->seqno + 1 && seqno != 0))
+            break;
+        unlike = quadrature_edge(line, unlike, t_ns, 1);
+        line->seqno = seqno;
+        latest_ns = t_ns;
+    }
+    k->unlike = unlike;
+    k->latest_ns = latest_ns;
+    return r;
+}
+
+static int run(Kernel *k, PyObject *out, const Record *next, const Record *end, int64_t until_ns)
+{
+    for (; (next = ordinary(k, next, end)) < end; next++) {
+        if (unusual(k, out, next) < 0)
             return -1;
-        }
+        k->latest_ns = next->t_ns;
     }
     for (int beam = 0; beam < k->beam_count; beam++)
         if (settle(k, out, k->beam_offsets[beam], until_ns) < 0)
@@ -213,11 +224,11 @@ static PyObject *feed(PyObject *self, PyObject *args)
     long long until_ns;
     if (!PyArg_ParseTuple(args, "y*L", &records, &until_ns))
         return NULL;
-    PyObject *out = records.len % RECORD_SIZE
-                        ? PyErr_Format(PyExc_ValueError, "records are %d bytes each", RECORD_SIZE)
+    PyObject *out = records.len % sizeof(Record)
+                        ? PyErr_Format(PyExc_ValueError, "records are %zu bytes each", sizeof(Record))
                         : PyList_New(0);
-    const char *first = records.buf;
-    if (out && run((Kernel *)self, out, first, first + records.len, Py_MAX(until_ns, 0)) < 0)
+    const Record *first = records.buf, *end = first + records.len / sizeof(Record);
+    if (out && run((Kernel *)self, out, first, end, Py_MAX(until_ns, 0)) < 0)
         Py_CLEAR(out);
     PyBuffer_Release(&records);
     return out;
@@ -225,12 +236,12 @@ static PyObject *feed(PyObject *self, PyObject *args)
 
 static int claim(Kernel *k, uint8_t offset, int role)
 {
-    if (k->lines[offset].role != UNUSED) {
+    if (k->wiring[offset].role != UNUSED) {
         PyErr_Format(PyExc_ValueError, "line %d is in use", offset);
         return -1;
     }
-    k->lines[offset].role = role;
-    k->beams[offset].goaler_ns = LONG_AGO;
+    k->wiring[offset].role = role;
+    k->lines[offset].edge_ns = k->beams[offset].goaler_ns = LONG_AGO;
     return 0;
 }
 
@@ -244,11 +255,10 @@ static PyObject *add_axis(PyObject *self, PyObject *args)
         return PyErr_Format(PyExc_ValueError, "at most %d axes", AXES);
     if (claim(k, a, QUADRATURE) < 0 || claim(k, b, QUADRATURE) < 0)
         return NULL;
-    k->lines[a].axis = k->lines[b].axis = k->axis_count;
-    k->lines[a].partner = b;
-    k->lines[b].partner = a;
-    k->lines[b].is_b = 1;
-    k->axes[k->axis_count].moved_ns = LONG_AGO;
+    k->lines[a].axis_bit = k->lines[b].axis_bit = k->lines[b].b_bit = 1u << k->axis_count;
+    k->wiring[a].partner = b;
+    k->wiring[b].partner = a;
+    k->a_offsets[k->axis_count] = a;
     return PyLong_FromLong(k->axis_count++);
 }
 
@@ -275,7 +285,8 @@ static PyObject *count(PyObject *self, PyObject *args)
         return NULL;
     if (axis >= k->axis_count)
         return PyErr_Format(PyExc_IndexError, "no axis %d", axis);
-    return PyLong_FromLongLong(k->axes[axis].count);
+    uint8_t a = k->a_offsets[axis];
+    return PyLong_FromLongLong(k->lines[a].count + k->lines[k->wiring[a].partner].count);
 }
 
 static PyObject *tally(PyObject *self, PyObject *args)
