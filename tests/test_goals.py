@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -89,7 +91,7 @@ def test_goals_re_arm_by_themselves(play):
 def test_spikes_and_blinks_never_score(play):
     for n, name in enumerate(["G", "A", "N1", "N2", "H", "G A", "G A N1 N2 H"]):
         play.block(name, 1 + n, 50e-6).block(name, 1.5 + n, 0.002)
-    assert set(play.calls()) <= {"no_goal bounce_out"}
+    assert play.calls() == []
 
 
 def test_flicker_on_clearing_changes_neither_goal_nor_speed(play):
@@ -174,6 +176,72 @@ def test_a_finger_under_the_high_beam_is_a_review():
 
 def test_a_puck_that_goes_in_and_vanishes_is_a_review():
     assert Play(FIVE).goal(2, lies_s=0.1).calls() == ["review no_hold"]
+
+
+@pytest.mark.parametrize(
+    ("table", "edges", "calls"),
+    [
+        pytest.param(
+            TWO, "G0 A3.25 A8.46 G9.17 A9.67 A12.42", ["goal"], id="drop-out over an edge"
+        ),
+        pytest.param(TWO, "G0 A23 A55 A59 G65 A89", ["goal"], id="drop-out in a slow puck"),
+        pytest.param(TWO, "A0 A15 G398 A401 G406 A409", ["goal"], id="stray pulse before"),
+        pytest.param(TWO, "G0 G90 G92 A95 G100 A103", ["goal"], id="hard behind a blade"),
+        pytest.param(
+            TWO, "G0 A3 G8 A11 G200 A200 G230 A230", ["review masked"], id="flash in the hold"
+        ),
+        pytest.param(
+            TWO,
+            "G0 A3 G8 A11 G30000 A30030 G33010 A33020",
+            ["goal", "no_goal line_blocked", "review not_a_puck"],
+            id="pushed in from the line",
+        ),
+        pytest.param(
+            TWO,
+            "A0 G10000 G10008",
+            ["review on_auxiliary_line", "review beam_fault", "fault stuck"],
+            id="goal soon after a cut",
+        ),
+        pytest.param(
+            kit("deep", [("G", 0, 3), ("A", 30, 3)]),
+            "G0 G8 A10 A18",
+            ["review no_hold"],
+            id="second beam deeper than a puck",
+        ),
+        pytest.param(
+            FIVE, "A0 N2_30 N1_80 A100 N1_700 N2_700", ["review no_entry"], id="hand misses H"
+        ),
+        pytest.param(
+            FIVE,
+            "G0 A2.8 G8 N1_8.7 A10.8 N2_15 N2_46 A60 G68 A84 G92",
+            ["review no_entry", "fault stuck"],
+            id="a bounce-out shakes a wire loose",
+        ),
+        pytest.param(
+            FIVE,
+            "G0 A2.8 G8 N1_8.7 A10.8 H3100 H3400",
+            ["goal", "fault stuck"],
+            id="wire cut under the puck",
+        ),
+    ],
+)
+def test_awkward_sequences(table, edges, calls):
+    """Each word is a beam and the millisecond at which it changes."""
+    play, since = Play(table), {}
+    for name, ms in re.findall(r"(N\d|[GAH])_?([\d.]+)", edges):
+        t = 1 + float(ms) / 1000
+        if name in since:
+            play.block(name, since[name], t - since.pop(name))
+        else:
+            since[name] = t
+    for name, t in since.items():
+        play.block(name, t)
+    assert play.calls() == calls
+
+
+def test_a_puck_that_the_net_brakes_hard_keeps_its_speed_at_the_line():
+    [goal] = Play(TWO).block("G", 1, 0.02016).block("A", 1.00653, 0.02256).events()
+    assert goal.speed_mps == pytest.approx(1.36, rel=0.02)
 
 
 def test_one_beam_gives_only_reviews():

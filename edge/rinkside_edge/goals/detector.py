@@ -19,6 +19,8 @@ from rinkside_edge.goals.watch import BeamWatch
 RESTLESS_BREAKS, RESTLESS_NS = 8, 500 * MS
 # A bad beam must not bury the referee in reviews.
 REVIEW_SPACING_NS = 2 * SECOND
+# No blade stays on the auxiliary line this long in play.
+CUT_NS = 3 * SECOND
 EVIDENCE_EDGES = 24
 
 
@@ -130,10 +132,8 @@ class GoalDetector:
         return judge.deadline_ns if hand_ns == NEVER else max(judge.deadline_ns, hand_ns)
 
     def _stuck_at_ns(self, watch: BeamWatch) -> int:
-        """A puck may lie in the net for as long as it likes."""
-        if self._net and self._net.holds_puck and self._parts[watch.beam.line] is Part.NET:
-            return NEVER
-        return watch.stuck_at_ns
+        in_net = self._parts[watch.beam.line] is Part.NET
+        return watch.stuck_at_ns(self._net.excused_ns if self._net and in_net else LONG_AGO)
 
     def _fault(self, fault: Fault | None) -> None:
         if fault:
@@ -145,10 +145,20 @@ class GoalDetector:
     def _lone_pulse(self, watch: BeamWatch, pulse: Pulse) -> None:
         """With one good beam, anything of a puck's length may have been a goal."""
         if watch.distrusted_until < pulse.start and self._mouth.shape.could_be_puck(pulse):
-            if self._faulty(pulse.start):
+            if self._faulty(pulse.start) or self._other_failing(watch, pulse.start):
                 self._rule(Review(self._end, pulse.start, "beam_fault"))
             elif not self._mouth.shape.gap_mm:
                 self._rule(Review(self._end, pulse.start, "too_few_beams"))
+
+    def _other_failing(self, good: BeamWatch, t_ns: int) -> bool:
+        """Whether the other beam is chattering or cut, though it is not a fault yet."""
+        recent_ns, entry = t_ns - RESTLESS_NS, self._mouth.last_entry
+        chattering = good.breaks_since(recent_ns) < 3 and any(
+            watch.breaks_since(recent_ns) > RESTLESS_BREAKS / 2 for watch in self.watches.values()
+        )
+        back_ns = self._mouth.back_since or NEVER
+        by_the_puck = entry is not None and back_ns < entry.front.start + SECOND
+        return chattering or (back_ns < t_ns - CUT_NS and not by_the_puck)
 
     def _collect(self) -> None:
         mouth, net = self._mouth, self._net

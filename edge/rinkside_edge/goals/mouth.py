@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from rinkside_core.events import Goal, NoGoal, Review, ReviewReason, Verdict
 from rinkside_core.table import Detection, End
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND
-from rinkside_edge.goals.passage import Entry, Move, Passage, Pulse, Shape, is_flicker
+from rinkside_edge.goals.passage import FLICKER_NS, Entry, Move, Passage, Pulse, Shape, is_flicker
 
 RESTING_NS = SECOND
 # A hand can lift the puck out above the beams. By this time it is taken to have done so.
 UNSEEN_FETCH_NS = 4 * SECOND
+# For this much longer, anything as slow as a finger is still taken for that hand.
+LATE_FETCH_NS, FINGER_NS = 8 * SECOND, 25 * MS
 # How long the goaler is watched after something passes the back beam behind it.
 MASK_NS = 300 * MS
 # A blade is in a beam for at least this long; a puck turned back by the post is quicker.
@@ -38,7 +40,7 @@ class Mouth:
         self._attempt: _Attempt | None = None
         self._masked: Pulse | None = None
         self._rest_told = self._passage_judged = self._puck_in_net = False
-        self._armed_ns = LONG_AGO
+        self._armed_ns = self._broken_ns = LONG_AGO
 
     @property
     def pending_ns(self) -> int:
@@ -47,13 +49,17 @@ class Mouth:
             return self._attempt.t_ns
         return self._passage.start if self._passage and not self._rest_told else NEVER
 
-    def speed_mps(self, entry: Entry) -> float | None:
-        return self.shape.speed_mps(entry.front, entry.back.start, entry.back.end)
+    @property
+    def passage_ns(self) -> int:
+        """When the passage now under way began."""
+        return self._passage.start if self._passage else NEVER
 
     def change(self, t_ns: int, front: bool, blocked: bool) -> None:
         if self._passage is None:
             self._passage = Passage(t_ns, t_ns)
             self._rest_told = self._passage_judged = False
+        if self._clear:
+            self._broken_ns = t_ns
         passage = self._passage
         passage.end = t_ns
         if front:
@@ -68,29 +74,45 @@ class Mouth:
                 if self.front_since is not None and self.shape.could_be_puck(self.back_pulse):
                     self._masked = self._masked or self.back_pulse
             self.back_since = t_ns if blocked else None
-        if self.front_since is None and self.back_since is None:
-            self._passage = None
+        if self._clear:
+            self._cleared(passage)
+
+    def _cleared(self, passage: Passage) -> None:
+        """An entry or an exit ends a passage. Anything else waits, in case this is a drop-out."""
+        entry = self.shape.entry(passage)
+        if not entry and self._broken_ns > passage.start:
+            entry = self.shape.entry(passage.since(self._broken_ns))  # hard behind a blade
+        if entry:
+            self._entered(passage, entry)
+        elif self.shape.move(passage) is Move.OUT:
             self._passed(passage)
+
+    @property
+    def _clear(self) -> bool:
+        return self.front_since is None and self.back_since is None
+
+    def _entered(self, passage: Passage, entry: Entry) -> None:
+        self._passage = self._masked = None
+        self.last_entry = entry
+        if self._attempt:
+            self._attempt.doubt = self._attempt.doubt or "masked"
+        else:
+            doubt: ReviewReason | None = "not_rearmed" if passage.start < self._armed_ns else None
+            self._attempt = _Attempt(entry.front.start, entry, doubt)
 
     def _passed(self, passage: Passage) -> None:
         move = self.shape.move(passage)
-        entry = self.shape.entry(passage) if move is Move.IN else None
-        if entry:
-            self.last_entry = entry
-        elif move in (Move.OUT, Move.IN_AND_OUT):
+        if move in (Move.OUT, Move.IN_AND_OUT):
             self.last_entry, self.exit_ns = None, passage.end
         if self._attempt:
             self._follow(self._attempt, passage, move)
-        elif entry:
-            doubt: ReviewReason | None = "not_rearmed" if passage.start < self._armed_ns else None
-            self._attempt = _Attempt(entry.front.start, entry, doubt)
         elif move is Move.IN_AND_OUT and not self._puck_in_net:
             self.verdicts.append(NoGoal(self._end, passage.start, "bounce_out"))
         elif move is Move.POKE and self._masked:
             self._judge_masked(self._masked, passage.front[-1])
         elif move is not Move.FRONT_ONLY:
             self._disturbed(passage, move)
-        self._masked = None
+        self._passage = self._masked = None
 
     def _follow(self, attempt: _Attempt, passage: Passage, move: Move) -> None:
         """Something else broke the beams before the puck had stayed in long enough."""
@@ -116,22 +138,28 @@ class Mouth:
         longest = max(pulse.length for pulse in passage.back)
         if longest < (5 * MS if move is Move.BACK_ONLY else MS):
             return
-        by_hand = move is Move.OUT or longest > self.shape.longest_pulse_ns
-        fetching = self._puck_in_net and by_hand
-        if move is Move.POKE and not fetching:
-            return
-        if move is Move.ODD and not (
-            fetching or self._passage_judged or passage.start < self._armed_ns
-        ):
-            inward_ns = max(
-                passage.start, passage.back[-1].start - int(self.shape.longest_pulse_ns)
-            )
-            self._attempt = _Attempt(inward_ns, None, "not_a_puck")
+        fetching = self._puck_in_net and self._by_hand(passage, move, longest)
+        disarmed = passage.start < self._armed_ns
+        if move is Move.ODD and not (fetching or disarmed or self._passage_judged):
+            # A puck that lay on the line went in as it left the front beam.
+            t_ns = max(passage.start, passage.front[-1].end - int(self.shape.longest_pulse_ns))
+            self._attempt = _Attempt(t_ns, None, "not_a_puck")
         if fetching:
             self._puck_in_net = False
-        if fetching or passage.start < self._armed_ns:
+        elif move is Move.POKE or (move is Move.BACK_ONLY and passage.start > self.emptied_ns):
+            return
+        if fetching or disarmed:
             self.emptied_ns = max(passage.end, self.emptied_ns if self._puck_in_net else LONG_AGO)
         self._armed_ns = passage.end + self._rearm_ns
+
+    def _by_hand(self, passage: Passage, move: Move, back_ns: int) -> bool:
+        """Whether this is the last goal's puck being fetched."""
+        expected = passage.start < self.emptied_ns + LATE_FETCH_NS
+        if move is Move.ODD:
+            # From rest on the line, inward, is a puck pushed in.
+            pushed_in = self._rest_told and not self._passage_judged
+            return expected and back_ns > FINGER_NS and not pushed_in
+        return move is Move.OUT or (expected and back_ns > self.shape.longest_pulse_ns)
 
     def _judge_masked(self, back: Pulse, front: Pulse) -> None:
         """A blade reaches the back beam midway through its poke; a puck comes at any time."""
@@ -146,6 +174,8 @@ class Mouth:
     @property
     def deadline_ns(self) -> int:
         passage, attempt = self._passage, self._attempt
+        if passage and self._clear:
+            return passage.end + FLICKER_NS
         if attempt:
             due_ns = attempt.t_ns + self._hold_ns
             if passage and (passage.back or self.back_since is not None):
@@ -159,7 +189,9 @@ class Mouth:
         return passage.end + (self._hold_ns if self.front_since is None else RESTING_NS)
 
     def expire(self, now_ns: int) -> None:
-        if self._attempt:
+        if self._passage and self._clear:
+            self._passed(self._passage)
+        elif self._attempt:
             self._conclude(self._attempt)
         elif self._masked:
             since = self.front_pulse.start if self.front_since is None else self.front_since
@@ -179,7 +211,7 @@ class Mouth:
             if passage.front or self.front_since is not None:
                 doubt = doubt or "masked"
         if attempt.entry and not doubt:
-            self.verdicts.append(Goal(self._end, attempt.t_ns, self.speed_mps(attempt.entry)))
+            self.verdicts.append(Goal(self._end, attempt.t_ns, attempt.entry.speed_mps))
         else:
             self.verdicts.append(Review(self._end, attempt.t_ns, doubt or "not_a_puck"))
         self._attempt = self._masked = None

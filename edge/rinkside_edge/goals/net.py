@@ -6,7 +6,7 @@ from rinkside_core.events import Goal, NoGoal, Review, ReviewReason, Verdict
 from rinkside_core.table import Detection, End
 from rinkside_core.units import LONG_AGO, MS, NEVER
 from rinkside_edge.goals.mouth import Mouth
-from rinkside_edge.goals.passage import Entry, Pulse
+from rinkside_edge.goals.passage import FLICKER_NS, SKEW_NS, Entry, Pulse
 
 # A rattling puck can slip out of sight for this long without ending its hold.
 BLINK_NS = 20 * MS
@@ -24,7 +24,7 @@ class _Visit:
     t_ns: int
     arrived_ns: int
     held_ns: int
-    beams: set[float]
+    depths_mm: list[float]
     through_mouth: bool
     over_back_beam: bool
     left_ns: int | None = None
@@ -43,7 +43,8 @@ class Net:
         self._hand = self._spent = False
         self._clear_ns = LONG_AGO
         self.judged_ns = LONG_AGO
-        self.holds_puck = False
+        # A puck may lie here for as long as it likes, so no beam is stuck before this time.
+        self.excused_ns = LONG_AGO
         self.verdicts: list[Verdict] = []
 
     @property
@@ -75,7 +76,7 @@ class Net:
         self._blocked += 1 if blocked else -1
         visit = self._visit
         if not self._blocked:
-            self.holds_puck = False
+            self.excused_ns = min(self.excused_ns, t_ns)
             if self._spent:
                 self._clear_ns = t_ns
             elif visit:
@@ -87,11 +88,13 @@ class Net:
             if self._left_by_mouth(visit, visit.left_ns) or not visit.through_mouth:
                 self._gone(visit, visit.left_ns)
         self._visit = self._visit or self._arrival(t_ns, depth_mm)
-        self._visit.beams.add(depth_mm)
+        if depth_mm not in self._visit.depths_mm:
+            self._visit.depths_mm.append(depth_mm)
         self._visit.left_ns = None
 
     def hand(self, t_ns: int, there: bool) -> None:
         self._hand, self._spent, self._clear_ns = there, True, t_ns
+        self.excused_ns = min(self.excused_ns, t_ns)
         if visit := self._visit:
             if visit.left_ns is not None:
                 self._gone(visit, visit.left_ns)
@@ -109,13 +112,17 @@ class Net:
         first_ns = back.start if back.start > oldest_ns else t_ns
         if front.start > oldest_ns and 0 <= first_ns - front.start <= 2 * (t_ns - first_ns):
             first_ns = front.start
+            if first_ns - mouth.passage_ns < FLICKER_NS:
+                first_ns = min(first_ns, mouth.passage_ns)
         return _Visit(
             t_ns=first_ns,
             arrived_ns=t_ns,
             held_ns=t_ns,
-            beams=set(),
+            depths_mm=[],
             through_mouth=t_ns - max(front.end, back.end) < APPROACH_NS,
-            over_back_beam=depth_mm == self._first_mm and t_ns - back.end < BLINK_NS,
+            over_back_beam=depth_mm == self._first_mm
+            and t_ns - back.end < BLINK_NS
+            and t_ns - back.start > SKEW_NS,
         )
 
     def _entry(self, visit: _Visit) -> Entry | None:
@@ -150,13 +157,13 @@ class Net:
         else:
             verdict = self._held(visit)
             self._spent, self._clear_ns = True, now_ns
-            self.holds_puck = isinstance(verdict, Goal)
+            self.excused_ns = NEVER if isinstance(verdict, Goal) else LONG_AGO
             self._judge(verdict, now_ns)
 
     def _held(self, visit: _Visit) -> Verdict:
         mouth = self._mouth
         if entry := self._entry(visit):
-            return Goal(self._end, entry.front.start, mouth.speed_mps(entry))
+            return Goal(self._end, entry.front.start, entry.speed_mps)
         if doubt := self._doubt(visit):
             return Review(self._end, visit.t_ns, doubt)
         speed = None
@@ -166,10 +173,14 @@ class Net:
 
     def _doubt(self, visit: _Visit) -> ReviewReason | None:
         """Why a hold with no clean entry might be something other than a puck."""
+        mouth = self._mouth
+        front, back = mouth.front_since, mouth.back_since
+        over_line = front is not None or visit.arrived_ns - mouth.front_pulse.end < APPROACH_NS
+        in_order = visit.depths_mm[0] == self._first_mm and mouth.exit_ns < visit.arrived_ns
         # A cut wire reads as a hold on one beam. A puck comes over the back beam, or breaks two.
-        if not (visit.through_mouth and (visit.over_back_beam or len(visit.beams) > 1)):
+        moved = visit.over_back_beam or len(visit.depths_mm) > 1
+        if not (visit.through_mouth and over_line and in_order and moved):
             return "no_entry"
-        front, back = self._mouth.front_since, self._mouth.back_since
         if front is None or back is None or max(front, back) > visit.arrived_ns:
             return None
         # The mouth has been blocked all along: by the goaler, or by a finger that lies in the net.
@@ -182,7 +193,7 @@ class Net:
             self._visit = None
         elif self._left_by_mouth(visit, left_ns):
             self._judge(NoGoal(self._end, visit.t_ns, "bounce_out"), left_ns)
-        elif visit.over_back_beam or self._entry(visit):
+        elif visit.over_back_beam or self._entry(visit) or not self._mouth.shape.gap_mm:
             self._judge(Review(self._end, visit.t_ns, "no_hold"), left_ns)
         else:
             self._visit = None

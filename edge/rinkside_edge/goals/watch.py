@@ -44,11 +44,10 @@ class BeamWatch:
     def breaks_since(self, t_ns: int) -> int:
         return sum(1 for broken_ns in self._breaks if broken_ns >= t_ns)
 
-    @property
-    def stuck_at_ns(self) -> int:
+    def stuck_at_ns(self, excused_ns: int) -> int:
         if self.blocked_since is None or self.distrusted_until == NEVER:
             return NEVER
-        return self.blocked_since + self._stuck_ns
+        return min(max(self.blocked_since, excused_ns) + self._stuck_ns, NEVER)
 
     def fail(self, t_ns: int, reason: FaultReason) -> Fault | None:
         """Distrust the beam. A fault that is still standing is not reported again."""
