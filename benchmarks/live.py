@@ -144,6 +144,7 @@ def screens(folder, broker, referee):
             for text, ns in seen
             if text != "0,0"
         ]
+        port = free_port()
         settings = f"--server.port {port} --server.address 127.0.0.1 --server.headless true --browser.gatherUsageStats false"
         with module(
             folder, "streamlit", "run", ROOT / "benchmarks/peers.py", *settings.split(), broker.port

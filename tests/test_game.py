@@ -55,6 +55,7 @@ def test_undoing_an_undo_brings_the_goal_back():
         ([Open()], Pause(t=1), "already stopped"),
         ([*STARTED, Abandon(t=20)], Go(t=30), "over"),
         (STARTED, Undo(t=20, of="nothing"), "no such call"),
+        (STARTED * 1000, Go(t=20), "at most 2,000"),
         ([], Open(rules="sprtec"), "Only NETHL"),
     ],
 )

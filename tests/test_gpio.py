@@ -138,14 +138,16 @@ def test_a_wrong_pin_is_named(file, message):
         chips.find_lines(file, Chip(used=[8]))
 
 
-def test_the_horn_and_lamp_go_on_at_a_goal_and_off_again(monkeypatch, tmp_path):
+def test_the_horn_and_lamp_go_on_at_a_goal_and_off_again(monkeypatch):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
     monkeypatch.setattr(Device, "pin_factory", MockFactory())
     file, states = wired(17, 'horn = 20\nlamp = "GPIO21"'), []
     with ExitStack() as stack:
-        signals = open_signals(file.table, chips.find_lines(file, Chip()), "", tmp_path, stack)
+        signals = open_signals(file.table, chips.find_lines(file, Chip()), "", stack)
         signals.goal(0)
         for now_ns in (MS, SECOND, 4 * SECOND):
             signals.tick(now_ns)
             states.append([Device.pin_factory.pin(n).state for n in (20, 21)])
+        signals.goal(5 * SECOND)
     assert states == [[1, 1], [0, 1], [0, 0]]
+    assert not Device.pin_factory.pin(20).states[-1].state  # not left sounding at the end

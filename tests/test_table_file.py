@@ -70,7 +70,7 @@ def test_a_wrong_table_file_names_the_line_and_the_cause(old, new, message):
         TEXT.replace("\n", "\r\n"),
         TEXT.replace("west", "West"),
         TEXT.replace("end", "End"),
-        TEXT.replace("8.5", '"8.5"'),
+        TEXT.replace("8.5", '"8.5"').replace("17", '"17"'),
     ],
     ids=["mark", "crlf", "case", "key case", "quoted number"],
 )

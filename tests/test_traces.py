@@ -60,6 +60,8 @@ SAVED_AS = {
     "no last line break": CSV.strip(),
     "pin names": CSV.replace("17", "GPIO17"),
     "thousands": CSV.replace("4000000", '"4,000,000"'),
+    "thousands with points": CSV.replace("4000000", "4.000.000"),
+    "numpy's savetxt": CSV.replace("4000000", "4.000000000000000000e+06"),
     "other columns": "".join("x,{2},{1},{0}\n".format(*line.split(",")) for line in CSV.split()),
     "another channel": CSV + "9000000,D7,1\n",
     "joined files": CSV.replace("4000000", "t_ns,line,level\n# part two\n4000000"),
@@ -90,7 +92,8 @@ def test_vcd_as_analysers_export_it(tmp_path, how):
     ("name", "text", "message"),
     [
         ("t.csv", CSV.replace("Aux,0", "Aux,2"), 'line 5: "2" in "level"'),
-        ("t.csv", CSV.replace("4000000", "4E+06"), 'line 5: "4E+06" in "t_ns"'),
+        ("t.csv", CSV.replace("4000000", "4E+06"), 'line 5: "4E+06" in "t_ns" leaves digits out'),
+        ("t.csv", CSV.replace("4000000", "#VALUE!"), 'line 5: "#VALUE!" in "t_ns"'),
         ("t.csv", CSV.replace("4000000", "-4"), 'line 5: "-4" in "t_ns"'),
         ("t.csv", CSV.replace("4000000", "9" * 30), "line 5"),
         ("t.csv", CSV.replace("Aux,0", ",0"), 'line 5: "" in "line"'),

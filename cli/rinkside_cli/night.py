@@ -92,8 +92,9 @@ def _free_port() -> int:
 
 def _announce(host: str, port: int, broker: Address) -> None:
     site = Address("http", "localhost" if host in ("0.0.0.0", "::", LOOPBACK) else host, port)
+    others = f"  Other screens on this network: http://{socket.gethostname()}.local:{port}\n"
     print(
         f"\n  Dashboard   {site}\n  Scoreboard  {site}/scoreboard\n  Broker      {broker}\n\n"
-        "  Ctrl-C stops everything.\n",
+        f"{others * (host in ('0.0.0.0', '::'))}  Ctrl-C stops everything.\n",
         flush=True,
     )

@@ -71,7 +71,7 @@ def real_table(file: TableFile, broker: Address, data: Path, life: Life) -> None
 
             chip = stack.enter_context(open_chip(file))
             offsets = find_lines(file, chip)
-            signals = open_signals(table, offsets, chip.path, data, stack)
+            signals = open_signals(table, offsets, chip.path, stack)
             source = GpioSource(chip, table, offsets, stack)
         run_table(table, source, "sensor", signals, Link(broker, "table"), data, life)
 

@@ -9,6 +9,8 @@ from rinkside_core.calls import Abandon, Call, Go, GoalCall, Open, Pause, Side, 
 from rinkside_core.table import End
 
 PERIODS = 3
+# Twenty times a long game. It keeps live state within the limit on a message.
+MAX_CALLS = 2000
 
 
 class Scored(Struct, frozen=True):
@@ -67,6 +69,8 @@ def refusal(log: Sequence[Call], call: Call) -> str | None:
     """Why a call cannot be added to a log, if it cannot."""
     if isinstance(call, Open) and call.rules != "nethl":
         return "Only NETHL games can be scored. At a Šprtec table the beams give reviews."
+    if len(log) >= MAX_CALLS and not isinstance(call, Abandon):
+        return f"A game takes at most {MAX_CALLS:,} calls. Abandon this one."
     if isinstance(call, Undo) and all(call.of != logged.id for logged in log):
         return "There is no such call to undo."
     game = fold([*log, call])

@@ -23,9 +23,10 @@ from rinkside_core.table import (
 )
 
 _CHOICES = {"end": get_args(End), "rules": get_args(Rules), "figure": get_args(Figure)}
+_LINES = ("line", "a", "b", "horn", "lamp")
 _HINTS = {
     **{key: f"Use one of: {', '.join(words)}." for key, words in _CHOICES.items()},
-    **dict.fromkeys(("line", "a", "b", "horn", "lamp"), "Use a GPIO number or a line's name."),
+    **dict.fromkeys(_LINES, "Use a GPIO number or a line's name."),
     "id": "Use up to 64 letters, digits, dots, hyphens and underscores.",
     "blocked": "Use 0 or 1.",
 }
@@ -55,7 +56,7 @@ class TableFile:
         return in_file(self._name, self._line_of(path), cause)
 
     def _folded(self, value: Any, path: KeyPath) -> Any:
-        """The same settings with keys and fixed words in lower case."""
+        """The same settings with keys and fixed words in lower case, and "17" as 17."""
         if isinstance(value, list):
             return [self._folded(item, (*path, index)) for index, item in enumerate(value)]
         if isinstance(value, dict):
@@ -66,7 +67,11 @@ class TableFile:
             return {
                 k: self._folded(v, (*path, k)) for k, v in zip(keys, value.values(), strict=True)
             }
-        return value.strip().lower() if isinstance(value, str) and path[-1] in _CHOICES else value
+        if not isinstance(value, str):
+            return value
+        if path[-1] in _LINES and re.fullmatch("[0-9]{1,3}", value):
+            return int(value)
+        return value.strip().lower() if path[-1] in _CHOICES else value
 
     def _explained(self, message: str) -> UserError:
         cause, _, place = (

@@ -21,6 +21,8 @@ from rinkside_plumbing.mqtt import Link
 
 STREAMLIT = {
     "browser.gatherUsageStats": False,
+    # Streamlit's own CSV download would hand a name such as "=1+1" to a spreadsheet as a formula.
+    "client.disableDataExport": True,
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",

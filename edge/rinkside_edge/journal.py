@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from rinkside_core.calls import Call
 from rinkside_core.messages import Entry, Source
-from rinkside_plumbing.storage import open_database
+from rinkside_plumbing.storage import open_database, read
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ class Journal:
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._reading:
-            return self._reader.execute(query, values).fetchall()
+            return read(self._reader, self._path, query, values)
 
     def _write(self, database: sqlite3.Connection, saved: Callable[[list[Entry]], None]) -> None:
         items: list[Entry | Checkpoint | None] = []

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import ExitStack, chdir, closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from rinkside_core.errors import UserError
@@ -48,32 +49,37 @@ class Signals:
 
 
 def open_signals(
-    table: Table, offsets: Mapping[Line, int], chip_path: str, folder: Path, stack: ExitStack
+    table: Table, offsets: Mapping[Line, int], chip_path: str, stack: ExitStack
 ) -> Signals:
     if not table.outputs():
         return Signals()
-    from gpiozero import LED, Buzzer, GPIOZeroError
+    from gpiozero import LED, Buzzer
+
+    def opened(kind: Any, line: Line | None) -> Any:
+        if line is None:
+            return None
+        device = stack.enter_context(kind(offsets[line], pin_factory=factory))
+        # Closing only lets the pin float, which can leave a horn sounding.
+        stack.callback(device.off)
+        return device
 
     try:
         factory = None
         if "GPIOZERO_PIN_FACTORY" not in os.environ:
-            factory = stack.enter_context(closing(_lgpio_factory(chip_path, folder)))
-        horn, lamp = (
-            None if line is None else stack.enter_context(kind(offsets[line], pin_factory=factory))
-            for kind, line in ((Buzzer, table.horn), (LED, table.lamp))
-        )
+            factory = stack.enter_context(closing(_lgpio_factory(chip_path)))
+        return Signals(opened(Buzzer, table.horn), opened(LED, table.lamp))
     except ImportError:
         raise UserError(
-            'The horn and lamp need lgpio. Install rinkside with its extra, "[pi]".'
+            'The horn and lamp need lgpio: pip install ".[pi]" in the checkout.'
         ) from None
-    except GPIOZeroError as error:
+    except Exception as error:  # lgpio's errors share no base with gpiozero's
         raise UserError(f"The horn or lamp cannot be switched: {error}.") from None
-    return Signals(horn, lamp)
 
 
-def _lgpio_factory(chip_path: str, folder: Path) -> Any:
+def _lgpio_factory(chip_path: str) -> Any:
+    number = int(Path(chip_path).resolve().name.removeprefix("gpiochip"))
     # lgpio makes a pipe in the working directory as it is imported, and fails if it may not.
-    with chdir(folder):
+    with TemporaryDirectory() as scratch, chdir(scratch):
         from gpiozero.pins.lgpio import LGPIOFactory
 
-        return LGPIOFactory(chip=int(Path(chip_path).resolve().name.removeprefix("gpiochip")))
+        return LGPIOFactory(chip=number)

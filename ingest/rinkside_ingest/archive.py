@@ -7,7 +7,7 @@ from typing import Any
 
 from rinkside_core.calls import GoalCall
 from rinkside_core.messages import Entry
-from rinkside_plumbing.storage import open_database
+from rinkside_plumbing.storage import open_database, read
 
 VERSION = 1
 SCHEMA = """
@@ -29,7 +29,8 @@ _LATER = "SELECT seq FROM entries WHERE table_id = ? AND journal = ? AND seq > ?
 
 class Archive:
     def __init__(self, folder: Path) -> None:
-        self._database = open_database(folder / "archive.sqlite", SCHEMA, VERSION)
+        self._path = folder / "archive.sqlite"
+        self._database = open_database(self._path, SCHEMA, VERSION)
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -93,7 +94,7 @@ class Archive:
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._lock:
-            return self._database.execute(query, values).fetchall()
+            return read(self._database, self._path, query, values)
 
 
 def _row(entry: Entry) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from influxdb_client import Point
 
+from rinkside_core.errors import UserError
 from rinkside_core.events import Fault, NoGoal, Review
 from rinkside_core.messages import Entry, Stamp
 from rinkside_ingest.archive import Archive
@@ -48,7 +49,7 @@ class Forwarder:
             self._news.clear()
             try:
                 self._catch_up()
-            except (InfluxError, sqlite3.Error) as error:
+            except (InfluxError, UserError, sqlite3.Error) as error:
                 if str(error) != self._complaint:
                     log.warning("InfluxDB at %s: %s. Still trying.", self._influx.name, error)
                 self._complaint, self._checked = str(error), False

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -29,6 +30,15 @@ def open_database(path: Path, schema: str, version: int) -> sqlite3.Connection:
     except (OSError, sqlite3.Error) as error:
         raise in_file(path, None, f"cannot be opened: {_cause(error)}.") from None
     return database
+
+
+def read(
+    database: sqlite3.Connection, path: Path, query: str, values: tuple[object, ...]
+) -> list[Any]:
+    try:
+        return database.execute(query, values).fetchall()
+    except sqlite3.Error as error:
+        raise in_file(path, None, f"cannot be read: {error}.") from None
 
 
 @contextmanager

@@ -133,7 +133,7 @@ class Net:
     def _left_by_mouth(self, visit: _Visit, left_ns: int) -> bool:
         mouth = self._mouth
         front = mouth.front_since is not None or mouth.front_pulse.end > left_ns
-        back = mouth.back_pulse.end > left_ns or not mouth.shape.gap_mm
+        back = mouth.back_pulse.end > left_ns
         return (front and back) or mouth.exit_ns > max(visit.arrived_ns, left_ns - BLINK_NS)
 
     def _drifted_to_back_beam(self, visit: _Visit, left_ns: int) -> bool:

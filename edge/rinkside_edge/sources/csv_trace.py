@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple, TextIO
 
 import numpy as np
@@ -15,8 +16,8 @@ from rinkside_edge.sources.rows import MAX_T_NS, BadLine, Lookup, Rows, column, 
 COLUMNS = ("t_ns", "line", "level")
 HEADER_WITHIN = 100
 _LEVELS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "low": 0, "high": 1, "false": 0, "true": 1}
-# Digits, in threes or not, as a spreadsheet shows them.
-_WHOLE = re.compile(r"\+?(\d{1,19}|\d{1,3}(?:[, _'\xa0\u202f]\d{3}){1,6})(?:[.,]0{1,2})?")
+_GROUPED = re.compile(r"\d{1,3}(?:(?:[, _'\xa0\u202f]\d{3})+|(?:\.\d{3}){2,})")
+_NUMBER = re.compile(r"\+?\d{1,19}(?:[.,]0{1,2}|\.0{4,20}|(?:\.\d{1,30})?[eE]\+?\d\d?)?")
 
 
 class _Header(NamedTuple):
@@ -104,7 +105,7 @@ def _read_any(block: str, header: _Header, first: int, lookup: Lookup) -> Rows:
 
 def _has_data(cells: list[str]) -> bool:
     """Not blank, not a comment, and not the header again where two files were joined."""
-    if not "".join(cells).strip() or cells[0].startswith("#"):
+    if not "".join(cells).strip() or cells[0].startswith("# " if len(cells) > 1 else "#"):
         return False
     return cells[0].isdigit() or "t_ns" not in _names(cells)
 
@@ -115,13 +116,20 @@ def _row(cells: list[str], header: _Header, number: int, lookup: Lookup) -> tupl
             number, f"the header has {header.width} columns, but this row has {len(cells)}."
         )
     time, line, level = (cells[place] for place in header.places)
-    whole = _WHOLE.fullmatch(time.strip())
-    t_ns = int(re.sub(r"\D", "", whole[1])) if whole else -1
-    if not 0 <= t_ns <= MAX_T_NS:
+    return _t_ns(time.strip(), number), _offset(line, number, lookup), _level(level, number)
+
+
+def _t_ns(text: str, number: int) -> int:
+    plain = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text
+    value = Decimal(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else Decimal(-1)
+    if not 0 <= value <= MAX_T_NS or value % 1:
         raise BadLine(
-            number, f'{quoted(time)} in "t_ns" is not a whole number of nanoseconds from 0.'
+            number, f'{quoted(text)} in "t_ns" is not a whole number of nanoseconds from 0.'
         )
-    return t_ns, _offset(line, number, lookup), _level(level, number)
+    if int(value.as_tuple().exponent) > 0:
+        cause = "leaves digits out, as a spreadsheet does when it rounds. Save every digit"
+        raise BadLine(number, f'{quoted(text)} in "t_ns" {cause}.')
+    return int(value)
 
 
 def _offset(name: str, number: int, lookup: Lookup) -> int:
