@@ -7,8 +7,8 @@ from benchmarks.scoring import plain_calls, rinkside_calls, score
 from rinkside_simulator.episodes import HIDDEN_FROM_TWO_BEAMS, USUAL
 from rinkside_simulator.kits import FIVE_BEAMS, TWO_BEAMS, kit
 
-# The detector was developed on seeds below 1000.
-SEEDS = range(5000, 5100)
+# The detector was developed on seeds below 6000.
+SEEDS = range(7000, 7100)
 
 
 def run(_):

@@ -145,7 +145,8 @@ def screens(folder, broker, referee):
             if text != "0,0"
         ]
         port = free_port()
-        settings = f"--server.port {port} --server.address 127.0.0.1 --server.headless true --browser.gatherUsageStats false"
+        settings = f"--server.port {port} --server.address 127.0.0.1 --server.headless true"
+        settings += " --browser.gatherUsageStats false"
         with module(
             folder, "streamlit", "run", ROOT / "benchmarks/peers.py", *settings.split(), broker.port
         ):

@@ -1,4 +1,4 @@
-"""Beam edges written by the rule of thumb: steady speeds and perfect receivers. Times in seconds."""
+"""Beam edges from steady speeds and perfect receivers. Times in seconds."""
 
 import msgspec
 import numpy as np

@@ -161,15 +161,11 @@ class Net:
             self._judge(verdict, now_ns)
 
     def _held(self, visit: _Visit) -> Verdict:
-        mouth = self._mouth
         if entry := self._entry(visit):
             return Goal(self._end, entry.front.start, entry.speed_mps)
         if doubt := self._doubt(visit):
             return Review(self._end, visit.t_ns, doubt)
-        speed = None
-        if mouth.back_since is not None and mouth.front_pulse.start == visit.t_ns:
-            speed = mouth.shape.speed_mps(mouth.front_pulse, mouth.back_since, None)
-        return Goal(self._end, visit.t_ns, speed)
+        return Goal(self._end, visit.t_ns)
 
     def _doubt(self, visit: _Visit) -> ReviewReason | None:
         """Why a hold with no clean entry might be something other than a puck."""

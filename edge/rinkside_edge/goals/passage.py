@@ -89,7 +89,7 @@ class Shape:
         ]
         for hard_braking in (False, True):
             for front, back in fits:
-                if speed := self.speed_mps(front, back.start, back.end, hard_braking):
+                if speed := self._speed_mps(front, back, hard_braking):
                     return Entry(front, back, speed)
         # Flicker offers so many readings that a loose fit proves nothing.
         clean = len(passage.front) == len(passage.back) == 1
@@ -122,34 +122,27 @@ class Shape:
             and back.length <= slowing * front.length
         )
 
-    def speed_mps(
-        self, front: Pulse, back_start: int, back_end: int | None, hard_braking: bool = False
-    ) -> float | None:
+    def _speed_mps(self, front: Pulse, back: Pulse, hard_braking: bool) -> float | None:
         """The speed across the goal line at the first edge, if two measures of it agree.
 
-        The time that a beam is blocked gives the better one, as it needs no accurate mounts.
-        The time from beam to beam checks it. `back_end` is None for a puck that stopped there.
+        The time that each beam is blocked gives the better one, as it needs no accurate mounts.
+        The time from beam to beam checks it.
         """
-        lead_ms, front_ms = (back_start - front.start) / MS, front.length / MS
-        if not 0 < lead_ms < front_ms:
-            return None
+        lead_ms = (back.start - front.start) / MS
+        front_ms, back_ms = front.length / MS, back.length / MS
         mean, leading = self.puck_mm / front_ms, self.gap_mm / lead_ms
-        if back_end is None:
-            braking = min(max(2 * (leading - mean) / (front_ms - lead_ms), 0), BRAKING_MPS2 / 1000)
-        else:
-            back_ms = (back_end - back_start) / MS
-            between_ms = lead_ms + (back_ms - front_ms) / 2
-            slowed = mean - self.puck_mm / back_ms
-            braking = min(max(slowed / between_ms, 0), BRAKING_MPS2 / 1000)
-            unexplained = (slowed - braking * between_ms) / mean
-            if abs(unexplained) > RECEIVERS_DIFFER + 0.04 / front_ms:
-                if unexplained < 0 or not hard_braking:
-                    return None
-                # The net slowed it: all the way in, or only after it had left the goal line.
-                braking = min(
-                    (braking, slowed / between_ms),
-                    key=lambda each: abs(mean + each * (front_ms - lead_ms) / 2 - leading),
-                )
+        between_ms = lead_ms + (back_ms - front_ms) / 2
+        slowed = mean - self.puck_mm / back_ms
+        braking = min(max(slowed / between_ms, 0), BRAKING_MPS2 / 1000)
+        unexplained = (slowed - braking * between_ms) / mean
+        if abs(unexplained) > RECEIVERS_DIFFER + 0.04 / front_ms:
+            if unexplained < 0 or not hard_braking:
+                return None
+            # The net slowed it: all the way in, or only after it had left the goal line.
+            braking = min(
+                (braking, slowed / between_ms),
+                key=lambda each: abs(mean + each * (front_ms - lead_ms) / 2 - leading),
+            )
         speed = mean + braking * front_ms / 2
         agrees = abs((speed - braking * lead_ms / 2) / leading - 1) < MOUNTS_DIFFER + 0.05 / lead_ms
         return round(speed, 3) if agrees else None
