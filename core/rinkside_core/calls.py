@@ -1,74 +1,101 @@
-"""A game is a log of calls. Each is one fact; `t` is seconds since the game was opened."""
+"""The calls that both rule books know. Each is one fact; consequences are derived, never logged."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rinkside_core.table import End, Id, Rules
+from rinkside_core.table import End, Rules
 
 Side = Literal["home", "away"]
+SIDES: tuple[Side, Side] = ("home", "away")
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
+CallId = Annotated[str, Meta(min_length=1, max_length=64)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Goals = Annotated[int, Meta(ge=0, le=999)]
 
 
-class _Call(Struct, frozen=True, kw_only=True, tag_field="call"):
-    t: Annotated[float, Meta(ge=0, le=1e9)] = 0
-    id: Id | None = None
+class BaseCall(
+    Struct,
+    frozen=True,
+    kw_only=True,
+    tag_field="call",
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+):
+    # Seconds since the game was opened.
+    t: Seconds = 0
+    id: CallId | None = None
+    # For a late entry: the earlier period that it belongs to.
+    period: Annotated[int, Meta(ge=1, le=999)] | None = None
 
 
-class Open(_Call, frozen=True, tag="open"):
+class Open(BaseCall, frozen=True, kw_only=True, tag="open", omit_defaults=False):
     """Carries the rules' version and settings, so that a change of rules rewrites no history."""
 
     rules: Rules = "nethl"
     rules_version: Literal[1] = 1
     home: Name = "Home"
     away: Name = "Away"
-    period_s: Annotated[float, Meta(ge=1, le=3600)] = 180
+    playoff: bool = False
+    # Šprtec 5.2: who won the lot.
+    starter: Side = "home"
+    # None is the book's own length.
+    period_s: Annotated[float, Meta(ge=1, le=3600)] | None = None
+    break_s: Annotated[float, Meta(ge=1, le=3600)] | None = None
 
 
-class Go(_Call, frozen=True, tag="go"):
-    pass
+class Go(BaseCall, frozen=True, kw_only=True, tag="go"):
+    # Šprtec: join a round whose clock has already run this long.
+    elapsed_s: Seconds | None = None
 
 
-class Pause(_Call, frozen=True, tag="pause"):
-    pass
+class Pause(BaseCall, frozen=True, kw_only=True, tag="pause"):
+    power_cut: bool = False
 
 
-class GoalCall(_Call, frozen=True, tag="goal"):
-    """A puck in the net at `end`. A sensed one has the time at which it went in."""
+class GoalCall(BaseCall, frozen=True, kw_only=True, tag="goal"):
+    """A puck in the net at `end`. A sensed or reviewed one has the time at which it went in."""
 
     end: End
     sensed: bool = False
+    review: CallId | None = None
+    # Šprtec 5.6 and 12.8.
+    from_start: bool = False
+    by_keeper: bool = False
 
 
-class Abandon(_Call, frozen=True, tag="abandon"):
+class PenaltyResult(BaseCall, frozen=True, kw_only=True, tag="penalty_result"):
+    scored: bool
+    sensed: bool = False
+
+
+class Forfeit(BaseCall, frozen=True, kw_only=True, tag="forfeit"):
+    by: Side
+
+
+class Abandon(BaseCall, frozen=True, kw_only=True, tag="abandon"):
     pass
 
 
-class Undo(_Call, frozen=True, tag="undo"):
-    of: Id
+class Correct(BaseCall, frozen=True, kw_only=True, tag="correct"):
+    """The right score of a finished game."""
+
+    score: tuple[Goals, Goals]
 
 
-class Tick(_Call, frozen=True, tag="tick"):
+class Dismiss(BaseCall, frozen=True, kw_only=True, tag="dismiss"):
+    """The referee's "no" to a review. Kept, as the only measure of a detector on a real table."""
+
+    review: CallId
+
+
+class Undo(BaseCall, frozen=True, kw_only=True, tag="undo"):
+    of: CallId
+
+
+class Tick(BaseCall, frozen=True, kw_only=True, tag="tick"):
     pass
 
 
-Call = Open | Go | Pause | GoalCall | Abandon | Undo | Tick
-
-
-def standing(log: Sequence[Call]) -> list[Call]:
-    """The calls that count, in the order logged: each id once, less the undone and the undos."""
-    once: dict[str | int, Call] = {}
-    for index, call in enumerate(log):
-        once.setdefault(call.id or index, call)
-    undone: set[str | int] = set()
-    calls: list[Call] = []
-    # Backwards, so that undoing an undo brings its call back.
-    for key, call in reversed(once.items()):
-        if key in undone:
-            continue
-        if isinstance(call, Undo):
-            undone.add(call.of)
-        else:
-            calls.append(call)
-    return calls[::-1]
+# The fold deals with the rest itself.
+SharedCall = Go | Pause | GoalCall | PenaltyResult | Forfeit | Abandon

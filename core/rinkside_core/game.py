@@ -1,118 +1,120 @@
-"""A plain rod-hockey game, as a pure fold over its calls."""
+"""What a game's state is under either rule book. Each book adds its own fields."""
 
-from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from rinkside_core.calls import Abandon, Call, Go, GoalCall, Open, Pause, Side, Tick, Undo, standing
+from rinkside_core.calls import SIDES, Side
 from rinkside_core.table import End
 
-PERIODS = 3
-# Twenty times a long game. It keeps live state within the limit on a message.
-MAX_CALLS = 2000
+Result = Literal["regular", "mercy", "overtime", "forfeit", "incomplete"]
+
+
+class Refused(Exception):
+    """Raised by a book before it has changed anything. The text cites the clause."""
 
 
 class Scored(Struct, frozen=True):
+    """A goal that counts. `id` is the call that made it."""
+
     id: str | None
     by: Side
     period: int
     clock_s: float
 
 
+class Logged(Struct, frozen=True):
+    """A call that took effect, in words."""
+
+    id: str | None
+    words: str
+    period: int
+    clock_s: float
+
+
 class Refusal(Struct, frozen=True):
-    call: Call
+    call: dict[str, Any]
     why: str
 
 
-class Game(Struct):
+class Correction(Struct, frozen=True):
+    was: tuple[int, int]
+    now: tuple[int, int]
+
+
+class Timer(Struct, frozen=True):
+    """A count beside the game's clock: a timeout, a break, a penalty shot. Ends at `t`."""
+
+    label: str
+    t: float
+
+
+class Spot(Struct, frozen=True):
+    """A place on the rink from above: x from -1 (west) to 1 (east), y from -1 (south) to 1."""
+
+    x: float
+    y: float
+
+
+class Game(Struct, kw_only=True, tag_field="rules"):
     """A game at the time `t`."""
 
     home: str
     away: str
+    playoff: bool
     period_s: float
     clock_s: float
     t: float = 0
     score: tuple[int, int] = (0, 0)
+    # In a break, the period that has just ended.
     period: int = 1
+    # When each period after the first began.
+    period_starts: list[float] = []
     running: bool = False
-    result: Literal["regular", "incomplete"] | None = None
+    timer: Timer | None = None
+    # When the game next changes with no call, if it will.
+    next_t: float | None = None
+    result: Result | None = None
+    winner: Side | None = None
+    penalty_shot: Side | None = None
     west: Side = "home"
+    # What happens next, in the words that a referee would use.
+    ruling: str = ""
+    # Where a restart that is due takes place. More than one means that the referee picks.
+    spots: tuple[Spot, ...] = ()
+    # Words for the scoreboard to speak because of the last call.
+    say: str | None = None
     goals: list[Scored] = []
+    history: list[Logged] = []
     refused: list[Refusal] = []
+    corrections: list[Correction] = []
+
+    def name(self, side: Side) -> str:
+        return self.home if side == "home" else self.away
 
     def attacker_of(self, end: End) -> Side:
         return self.west if end == "east" else other(self.west)
+
+    def defended_by(self, side: Side) -> End:
+        return "west" if side == self.west else "east"
+
+    def add_goal(self, call_id: str | None, by: Side) -> None:
+        self.goals.append(Scored(call_id, by, self.period, self.clock_s))
+        self.score = plus(self.score, by)
+
+    def leader(self) -> Side | None:
+        home, away = self.score
+        return None if home == away else SIDES[away > home]
 
 
 def other(side: Side) -> Side:
     return "away" if side == "home" else "home"
 
 
-def fold(log: Sequence[Call], t: float = 0) -> Game | None:
-    """The game at `t` or at its last call, whichever is later. None until it is opened."""
-    # By time, not by place in the log: a goal is decided after it happens.
-    calls = sorted(standing(log), key=lambda call: call.t)
-    opening = next((call for call in calls if isinstance(call, Open)), None)
-    if opening is None:
-        return None
-    game = Game(opening.home, opening.away, opening.period_s, opening.period_s)
-    for call in calls:
-        _run_clock(game, call.t)
-        if call is not opening and (why := _apply(game, call)):
-            game.refused.append(Refusal(call, why))
-    _run_clock(game, max(t, *(call.t for call in log)))
-    return game
+def of(pair: tuple[int, int], side: Side) -> int:
+    """One side's half of a [home, away] pair."""
+    return pair[side == "away"]
 
 
-def refusal(log: Sequence[Call], call: Call) -> str | None:
-    """Why a call cannot be added to a log, if it cannot."""
-    if isinstance(call, Open) and call.rules != "nethl":
-        return "Only NETHL games can be scored. At a Šprtec table the beams give reviews."
-    if len(log) >= MAX_CALLS and not isinstance(call, Abandon):
-        return f"A game takes at most {MAX_CALLS:,} calls. Abandon this one."
-    if isinstance(call, Undo) and all(call.of != logged.id for logged in log):
-        return "There is no such call to undo."
-    game = fold([*log, call])
-    if game is None:
-        return None if isinstance(call, Undo) else "No game is open."
-    return next((refused.why for refused in game.refused if refused.call is call), None)
-
-
-def _run_clock(game: Game, t: float) -> None:
-    if game.running:
-        # Rounded, so that float error cannot leave a period a billionth of a second long.
-        game.clock_s = max(0.0, round(game.clock_s - (t - game.t), 6))
-        if game.clock_s == 0:
-            game.running = False
-            game.result = "regular" if game.period == PERIODS else None
-    game.t = t
-
-
-def _apply(game: Game, call: Call) -> str | None:
-    """Change the game, or leave it alone and say why."""
-    match call:
-        case Open():
-            return "This game is already open."
-        case Go() | Abandon() if game.result:
-            return "The game is over."
-        case Go():
-            if game.clock_s == 0:
-                game.period, game.clock_s = game.period + 1, game.period_s
-                game.west = other(game.west)
-            game.running = True
-        case Pause() if not game.running:
-            return "The clock is already stopped."
-        case Pause():
-            game.running = False
-        case GoalCall(sensed=True) if not game.running:
-            return "Beams do not score in a stoppage (NETHL 6.a)."
-        case GoalCall():
-            by = game.attacker_of(call.end)
-            game.goals.append(Scored(call.id, by, game.period, game.clock_s))
-            game.score = (game.score[0] + (by == "home"), game.score[1] + (by == "away"))
-        case Abandon():
-            game.running, game.result = False, "incomplete"
-        case Undo() | Tick():
-            pass
-    return None
+def plus(pair: tuple[int, int], side: Side, more: int = 1) -> tuple[int, int]:
+    return (pair[0] + more, pair[1]) if side == "home" else (pair[0], pair[1] + more)

@@ -1,10 +1,12 @@
-"""A table's state as the scoreboard shows it. The pushed views hold no rules."""
+"""A table's state as the pushed views show it. They hold no rules."""
 
 from typing import Any
 
 from rinkside_core.calls import Side
-from rinkside_core.game import Game, other
+from rinkside_core.fold import book_of
+from rinkside_core.game import Game, of, other
 from rinkside_core.messages import Live
+from rinkside_core.sprtec import SprtecGame
 from rinkside_core.words import phase, told
 from rinkside_dashboard.board import SILENT_S, Heard
 
@@ -16,20 +18,30 @@ def warnings(live: Live) -> list[str]:
 
 
 def card(heard: Heard) -> dict[str, Any]:
-    """What the scoreboard shows of one table."""
     live, game = heard.live, heard.live.game
-    verdict = live.verdict
     label = _LABELS.get(live.source)
+    timer = game.timer if game else None
     return {
         "table": live.table,
         "title": f"{live.table} · {label}" if label else live.table,
+        "game": live.game_id if game else None,
         "phase": phase(game),
+        "period": game.period if game else None,
+        "final": bool(game and game.result),
         "west": _player(game, game.west) if game else None,
         "east": _player(game, other(game.west)) if game else None,
         "clock_s": game.clock_s if game else None,
         "running": bool(game and game.running),
-        "news": told(verdict) if verdict else "",
-        "mood": verdict.__struct_config__.tag if verdict else "",
+        "timer": timer.label if timer else None,
+        "timer_s": timer.t - game.t if game and timer else None,
+        # Šprtec tables whose rounds agree share one clock.
+        "round_s": round_s(game),
+        "cues": book_of(game).cues if game else (),
+        "ruling": game.ruling if game else "",
+        "say": game.say if game else None,
+        "last_call": game.history[-1].id if game else None,
+        "news": told(live.verdict) if live.verdict else "",
+        "mood": live.verdict.__struct_config__.tag if live.verdict else "",
         "warning": " · ".join(warnings(live)),
         "saved": live.saved,
         "age_s": heard.age_s,
@@ -37,6 +49,11 @@ def card(heard: Heard) -> dict[str, Any]:
     }
 
 
+def round_s(game: Game | None) -> float | None:
+    """How long a Šprtec table's clock has run, while it is running."""
+    ticking = isinstance(game, SprtecGame) and game.next_t is not None
+    return game.elapsed_s if isinstance(game, SprtecGame) and ticking else None
+
+
 def _player(game: Game, side: Side) -> dict[str, Any]:
-    name, goals = (game.home, game.score[0]) if side == "home" else (game.away, game.score[1])
-    return {"side": side, "name": name, "goals": goals}
+    return {"side": side, "name": game.name(side), "goals": of(game.score, side)}
