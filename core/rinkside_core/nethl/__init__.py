@@ -1,0 +1,24 @@
+"""The rule book of the New England Table Hockey League, 2024-25."""
+
+from rinkside_core.book import Book
+from rinkside_core.nethl import clock, goals, menus, rules, ruling
+from rinkside_core.nethl.calls import NethlCall
+from rinkside_core.nethl.state import NethlGame
+
+__all__ = ["BOOK", "NethlCall", "NethlGame"]
+
+BOOK: Book[NethlGame, NethlCall] = Book(
+    calls=NethlCall,
+    open=clock.open_game,
+    run_clock=clock.run_clock,
+    apply=rules.apply,
+    sensed=goals.sensed,
+    menus=menus.menus,
+    phase=ruling.phase,
+    cues=(
+        (90, "a buck and a half"),
+        (60, "one minute"),
+        (30, "thirty seconds"),
+        (10, "ten seconds"),
+    ),
+)
