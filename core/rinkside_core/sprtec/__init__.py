@@ -1,0 +1,23 @@
+"""Billiard-hockey Šprtec, by the rules of January 2020."""
+
+from rinkside_core.book import Book
+from rinkside_core.sprtec.calls import SprtecCall
+from rinkside_core.sprtec.clock import open_game, run_clock
+from rinkside_core.sprtec.journal import apply
+from rinkside_core.sprtec.menus import menus
+from rinkside_core.sprtec.ruling import phase
+from rinkside_core.sprtec.state import SprtecGame
+
+__all__ = ["BOOK", "SprtecCall", "SprtecGame"]
+
+BOOK: Book[SprtecGame, SprtecCall] = Book(
+    calls=SprtecCall,
+    open=open_game,
+    run_clock=run_clock,
+    apply=apply,
+    # Stones break the beams too, so a beam only ever asks the referee to look.
+    sensed=lambda game, end: None,
+    menus=menus,
+    phase=phase,
+    cues=((60, "one minute"), (10, "ten seconds")),
+)
