@@ -19,7 +19,6 @@ def open_game(call: Open) -> NethlGame:
         playoff=call.playoff,
         period_s=period_s,
         clock_s=period_s,
-        sheet=[[]],
     )
     settle(game)
     return game

@@ -13,7 +13,7 @@ REBOUND_S = 5.0
 
 
 def overrun(game: NethlGame, call: Overrun) -> str:
-    if call.sensed and not (game.in_play() and game.restart is None):
+    if call.sensed and not game.in_play():
         raise Refused("Possession is not timed in a stoppage (NETHL 7.2).")
     name = game.name(call.by)
     game.overruns = plus(game.overruns, call.by)

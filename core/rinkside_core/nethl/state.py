@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from rinkside_core.calls import Side
 from rinkside_core.game import Game, plus
@@ -30,7 +30,7 @@ class NethlGame(Game, kw_only=True, tag="nethl"):
 
     face_off: FaceOff | None = None
     # One list of marks for each period begun.
-    sheet: list[list[Mark]] = []
+    sheet: list[list[Mark]] = field(default_factory=lambda: [[]])
     overruns: tuple[int, int] = (0, 0)
     goaler_reversed: tuple[int, int] = (0, 0)
     goaler_locked: tuple[int, int] = (0, 0)
@@ -53,7 +53,7 @@ class NethlGame(Game, kw_only=True, tag="nethl"):
     last_face_off: FaceOff | None = None
     # The count that the last Go or horn cleared, in case a jump from before it is still to come.
     jumps_cleared: tuple[int, int] = (0, 0)
-    shots: list[Shot] = []
+    shots: list[Shot] = field(default_factory=list)
     shot_go_t: float | None = None
 
     def points(self) -> tuple[int, int] | None:

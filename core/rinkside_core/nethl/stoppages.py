@@ -8,11 +8,7 @@ from rinkside_core.nethl.state import NethlGame, Shot
 
 # A jump entered sooner than this after a Go was a jump of that Go, which then clears no count.
 JUMPED_GO_S = 2.0
-MUST_PLAY = {
-    "slot": "the puck is on a slot or triangle (NETHL 10.a)",
-    "crease": "the puck is off the goal line (NETHL 10.b)",
-    "steered": "the puck was steered there (NETHL 10.e)",
-}
+MUST_PLAY = {"slot": "on a slot or triangle", "crease": "off the goal line", "steered": "steered"}
 
 
 def jump(game: NethlGame, call: Jump) -> str:
@@ -69,6 +65,8 @@ def puck_out(game: NethlGame, call: PuckOut) -> str:
 def freeze(game: NethlGame, call: Freeze) -> str:
     game.clear_jumps()
     if call.puck in MUST_PLAY:
+        if game.running:
+            game.play_on()
         game.news = f"No freeze: {MUST_PLAY[call.puck]}."
         return f"{game.name(call.by)}'s refused freeze"
     game.stop_play(corner(call.by, call.side))
