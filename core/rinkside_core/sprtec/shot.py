@@ -65,11 +65,16 @@ def during(game: SprtecGame, shooter: Side, call: PlayCall) -> str:
         case Violation() | Pull() | Interference() if call.by == shooter:
             return _move(game, shooter, call.id, "violation")
         case Interference():
-            return _score(game, shooter, call.id, "Technical goal")
+            return _technical_goal(game, shooter, call.id)
         case TechnicalGoal() if call.to == shooter:
-            return _score(game, shooter, call.id, "Technical goal")
+            return _technical_goal(game, shooter, call.id)
         case _:
             raise Refused(f"{game.name(shooter)}'s penalty shot is played out first (Šprtec 15.4).")
+
+
+def _technical_goal(game: SprtecGame, shooter: Side, call_id: str | None) -> str:
+    play.punish(game, other(shooter))
+    return _score(game, shooter, call_id, "Technical goal")
 
 
 def _in_net(
