@@ -34,7 +34,7 @@ REPLAYED = tuple(field for field in SprtecGame.__struct_fields__ if field not in
 def apply(game: SprtecGame, call: SprtecCall) -> str:
     if isinstance(call, Reduce):
         return _no_goal(game, call.of, call.no_goal) if call.no_goal else _reduce(game, call)
-    in_shot = game.penalty_shot is not None or isinstance(call, ShotCall)
+    in_shot = bool(game.penalty_shot or (game.held_shot and isinstance(call, ShotCall)))
     goals, punishments = len(game.goals), game.punishments
     words = rule_on(game, call)
     offender = None if game.punishments is punishments else _offender(game, punishments)

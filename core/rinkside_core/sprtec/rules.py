@@ -22,12 +22,18 @@ from rinkside_core.sprtec.calls import (
     TechnicalGoal,
     Violation,
 )
+from rinkside_core.sprtec.ruling import announce
 from rinkside_core.sprtec.state import THIRDS, SprtecGame
 
 FORFEIT_GOALS = 5
 
 
 def rule_on(game: SprtecGame, call: Playable) -> str:
+    if type(call) is Move and game.running and not game.penalty_shot:
+        # Nearly all of a fully entered match, and nothing below could refuse or settle it.
+        words = _open_play(game, call)
+        announce(game)
+        return words
     if isinstance(call, PlayCall):
         _check_in_play(game, call)
         shooter = game.penalty_shot
