@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("kernel", "replay", "live", "accuracy", "startup")
+NAMES = ("kernel", "replay", "live", "console", "accuracy", "startup")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No benchmark is called {unknown.pop()}. There are: {', '.join(NAMES)}.")

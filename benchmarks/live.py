@@ -11,10 +11,10 @@ import psutil
 
 from benchmarks.loaded_table import HOLD_NS
 from benchmarks.report import row
-from rinkside_cli.referee import command
-from rinkside_core.calls import Abandon, Go, GoalCall, Open
+from rinkside_cli.referee import named
+from rinkside_core.calls import Abandon, Go, Open
 from rinkside_core.events import Goal
-from rinkside_core.messages import Live, decode, encode
+from rinkside_core.messages import Live, command, decode, encode
 from tests.support.processes import Process, Rinkside, eventually, free_port, listening
 from tests.support.servers import Listener, Mosquitto, chromium
 
@@ -53,14 +53,16 @@ class Referee(Listener):
         if live.saved and (live.last_call or True) != self._answered:
             self._answered = live.last_call or True
             if call := self._next_call(live):
-                self.client.publish("rinkside/bench/command", encode(command(live, call)))
+                self.client.publish("rinkside/bench/command", encode(command(live, named(call))))
 
     def _next_call(self, live):
         if not live.game or live.game.result:
             return Open()
         if len(live.game.goals) >= GOALS_A_GAME:
             return Abandon()
-        return Go() if isinstance(live.last_call, Open | GoalCall) else None
+        game = live.game
+        due = len(game.history) == 1 or (game.goals and game.goals[-1].id == live.last_call.id)
+        return Go() if due else None
 
 
 def module(folder, name, *words):

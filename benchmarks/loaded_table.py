@@ -18,7 +18,7 @@ from rinkside_cli.process import run_alone
 from rinkside_core.records import edge_ids, joined, make_records, split
 from rinkside_core.table import ENDS, Detection
 from rinkside_core.units import MS, SECOND
-from rinkside_edge.signals import Signals
+from rinkside_edge.panel import Panel
 from rinkside_edge.sources.gpio import QUEUE_EDGES, GpioSource
 from rinkside_plumbing.address import broker_address
 from rinkside_plumbing.mqtt import Link
@@ -75,7 +75,7 @@ def main(broker, folder):
             be_linux(chip.requests, table)
         link = Link(broker_address(broker), "table")
         run_alone(
-            lambda life: run_table(table, source, "sensor", Signals(), link, Path(folder), life)
+            lambda life: run_table(table, source, "sensor", Panel(), link, Path(folder), life)
         )
 
 

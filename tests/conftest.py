@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
+from tests.support.hall import Hall
 from tests.support.processes import Rinkside
 from tests.support.servers import Embedded, InfluxDB, Missing, Mosquitto, chromium
 
@@ -64,3 +65,8 @@ def rinkside(start, tmp_path):
         return start(Rinkside(tmp_path, *words, "--data", tmp_path / data))
 
     return launch
+
+
+@pytest.fixture
+def hall(rinkside, browser, tmp_path):
+    return Hall(rinkside, browser, tmp_path / "data")

@@ -22,7 +22,7 @@ def alive(processes):
 
 def test_ctrl_c_stops_every_process(rinkside):
     demo, port, parts = night(rinkside, "demo")
-    assert len(parts) == 5
+    assert len(parts) == 6
     assert (demo.ctrl_c(), alive(parts), listening(port)) == (0, [], False)
     assert "Traceback" not in demo.output
 
@@ -85,7 +85,7 @@ def test_a_table_that_cannot_start_stops_the_night_with_its_reason(rinkside, tmp
         ("edge --table {table} --broker {broker} --replay {trace} --speed 0", "--speed"),
         ("ingest --broker {broker} --influx http://x:port", "--influx needs a URL"),
         ("run --table {table} --table {table}", 'has the id "t" too'),
-        ("call t dance", "A call is one of"),
+        ("call t dance", "is not a call"),
         ("call t go", "No `rinkside run` is using"),
     ],
 )

@@ -1,46 +1,106 @@
+"""What holds for any log under either rule book, and `rinkside game`."""
+
+import json
+import random
+
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from rinkside_core.calls import Abandon, Go, GoalCall, Open, Pause, Tick, Undo
-from rinkside_core.game import fold, refusal
+from rinkside_core.call_file import parse_log
+from rinkside_core.calls import Abandon, Correct, Go, GoalCall, Open, PenaltyResult, Tick, Undo
+from rinkside_core.errors import UserError
+from rinkside_core.fold import AnyGame, fold, refusal
+from rinkside_core.nethl.calls import BladeInCrease, Jump
+from tests.support.games import random_game
+from tests.support.processes import run
 
 STARTED = [Open(), Go(t=10)]
+GAMES = st.builds(
+    random_game,
+    st.integers(0, 10**6).map(random.Random),
+    st.sampled_from(["nethl", "sprtec"]),
+    st.integers(1, 60),
+    st.sampled_from([1.0, 12.0, 60.0]),
+    st.booleans(),
+)
 
 
-def test_ends_change_each_period():  # NETHL 4.a
-    log = [*STARTED, GoalCall(t=60, end="east"), Go(t=200), GoalCall(t=230, end="east")]
-    game = fold([*log, Go(t=400), GoalCall(t=520, end="east")], 600)
-    assert [(goal.by, goal.period, goal.clock_s) for goal in game.goals] == [
-        ("home", 1, 130),
-        ("away", 2, 150),
-        ("home", 3, 60),
+@given(GAMES, st.data())
+def test_undo_equals_never_having_called(log, data):
+    undone, t = data.draw(st.sampled_from(log[1:])), log[-1].t
+    assert fold([*log, Undo(t=t, of=undone.id)]) == fold([c for c in log if c is not undone], t)
+
+
+@given(GAMES, st.data())
+def test_a_repeated_id_counts_once(log, data):
+    assert fold([*log, replace(data.draw(st.sampled_from(log)), t=log[-1].t)]) == fold(log)
+
+
+@given(GAMES)
+def test_a_refused_call_changes_nothing_and_says_why(log):
+    game = fold(log)
+    refused = {each.call["id"] for each in game.refused}
+    assert all(each.why for each in game.refused)
+    assert replace(game, refused=[]) == fold([c for c in log if c.id not in refused], game.t)
+
+
+@given(GAMES, st.floats(0, 2000))
+def test_a_tick_changes_nothing(log, t):
+    assert fold([*log, Tick(t=t)], 2000) == fold(log, 2000)
+
+
+@given(GAMES, GAMES, st.integers(0, 10**6).map(random.Random))
+def test_any_jumble_of_calls_gives_a_possible_game(first, second, rng):
+    calls = [
+        replace(call, id=None, t=rng.uniform(0, 1500), period=rng.choice([None] * 9 + [1, 2, 3, 4]))
+        for call in first[1:] + second[1:]
     ]
-    assert (game.score, game.result, game.running) == ((2, 1), "regular", False)
-
-
-def test_the_clock_runs_through_goals_and_stops_for_a_pause():
-    log = [*STARTED, GoalCall(t=20, end="west"), Pause(t=30)]
-    assert (fold(log, 99).clock_s, fold(log, 99).running) == (160, False)
-    assert fold([*log, Go(t=100)], 110).clock_s == 150
-
-
-def test_a_goal_entered_in_a_break_belongs_to_the_period_before():
-    game = fold([*STARTED, GoalCall(t=195, end="east")])
-    assert (game.score, game.period, game.clock_s) == ((1, 0), 1, 0)
+    game = fold([first[0], *first[1:2], *calls])
+    assert 0 <= game.clock_s <= game.period_s
+    assert game.west == ("home" if game.period % 2 else "away")
+    assert not (game.result and (game.running or game.penalty_shot))
+    assert game.result == "forfeit" or sum(game.score) == len(game.goals)
+    assert msgspec.json.decode(msgspec.json.encode(game), type=AnyGame).score == game.score
 
 
 def test_a_sensed_goal_is_credited_by_when_the_puck_went_in():
     late = [*STARTED, Go(t=190.1), GoalCall(t=189.9, end="east", sensed=True)]
     assert (fold(late).score, fold(late).period) == ((1, 0), 2)
-    assert "stoppage" in refusal(STARTED, GoalCall(t=190, end="east", sensed=True))
+    assert "6.a" in refusal(STARTED, GoalCall(t=190, end="east", sensed=True))
+
+
+@pytest.mark.parametrize(("rules", "t"), [("nethl", 250), ("sprtec", 450)])
+def test_a_late_entry_uses_its_own_periods_ends(rules, t):
+    game = fold([Open(rules=rules), Go(t=0), Go(t=200), GoalCall(t=t, end="east", period=1)])
+    assert (game.score, game.goals[0].period, game.period) == ((1, 0), 1, 2)
+
+
+def test_a_late_goal_that_makes_a_mercy_leaves_the_third_period_unplayed():  # NETHL 5.e
+    six = [GoalCall(t=t, end="east") for t in range(20, 80, 10)]
+    log = [*STARTED, *six, Go(t=200), Go(t=400), GoalCall(t=410, end="east")]
+    game = fold([*log, GoalCall(t=420, end="west", period=2)])
+    assert (game.score, game.result, len(game.refused)) == ((7, 0), "mercy", 2)
+
+
+def test_a_shot_awarded_late_is_scored_in_its_own_period():
+    late = [BladeInCrease(t=210, by="away", period=1), PenaltyResult(t=220, scored=True)]
+    game = fold([*STARTED, Go(t=200), *late])
+    assert (game.goals[0].period, game.period, game.clock_s, game.refused) == (1, 2, 160, [])
+
+
+def test_undoing_a_periods_start_gives_its_goals_to_nobody():
+    log = [*STARTED, Go(t=200, id="go"), GoalCall(t=210, end="east", during=2)]
+    game = fold([*log, Undo(t=220, of="go")])
+    assert (game.score, game.refused[0].why) == ((0, 0), "Period 2 has not begun.")
 
 
 def test_undoing_the_start_makes_a_sensed_goal_inert_and_flags_it():
-    goal = GoalCall(t=20, end="east", sensed=True)
+    goal = GoalCall(t=20, end="east", sensed=True, id="g")
     game = fold([Open(), Go(t=10, id="go"), goal, Undo(t=30, of="go")])
-    assert (game.score, game.clock_s, game.refused[0].call) == ((0, 0), 180, goal)
+    assert (game.score, game.clock_s, game.refused[0].call["id"]) == ((0, 0), 180, "g")
 
 
 def test_undoing_an_undo_brings_the_goal_back():
@@ -48,59 +108,65 @@ def test_undoing_an_undo_brings_the_goal_back():
     assert (fold(log).score, fold([*log, Undo(t=22, of="u")]).score) == ((0, 0), (1, 0))
 
 
+def test_a_correction_changes_the_result_and_keeps_what_it_was():
+    log = [*STARTED, GoalCall(t=20, end="east"), Abandon(t=30), Correct(t=99, score=(0, 1), id="c")]
+    game = fold(log)
+    assert (game.score, game.winner, game.corrections[0].was) == ((0, 1), "away", (1, 0))
+    assert fold([*log, Undo(t=100, of="c")]).winner == "home"
+
+
 @pytest.mark.parametrize(
     ("log", "call", "why"),
     [
         ([], Go(), "No game is open"),
-        ([Open()], Pause(t=1), "already stopped"),
-        ([*STARTED, Abandon(t=20)], Go(t=30), "over"),
+        (STARTED, Open(t=20), "already open"),
         (STARTED, Undo(t=20, of="nothing"), "no such call"),
-        (STARTED * 1000, Go(t=20), "at most 2,000"),
-        ([], Open(rules="sprtec"), "Only NETHL"),
+        (STARTED, Correct(t=20, score=(1, 0)), "Only a finished game"),
+        (STARTED, GoalCall(t=20, end="east", period=2), "has not begun"),
+        ([Open(rules="sprtec")], Jump(by="home"), "other rule book"),
+        (STARTED * 750, Go(t=20), "at most 1,500"),
     ],
 )
 def test_a_refused_call_says_why(log, call, why):
     assert why in refusal(log, call)
 
 
-CALLS = st.sampled_from(
+LOG = """{"t": 0, "call": "open", "rules": "nethl", "playoff": false}
+{"t": 5, "call": "go"}
+{"t": 20, "call": "goal", "end": "west"}
+{"t": 41.5, "call": "goal", "end": "east", "id": "g1"}
+{"t": 44, "call": "undo", "of": "g1"}
+{"t": 50, "call": "undo", "of": "g9"}
+{"t": 60, "call": "tick"}
+"""
+
+
+def test_the_command_prints_the_state_at_the_last_call(tmp_path):
+    (tmp_path / "calls.jsonl").write_text(LOG)
+    state = json.loads(run("game", tmp_path / "calls.jsonl", "--json").stdout)
+    expected = {"score": [0, 1], "period": 1, "clock_s": 125, "running": True, "result": None}
+    assert state.items() >= (expected | {"penalty_shot": None}).items()
+    assert [each["call"]["of"] for each in state["refused"]] == ["g9"]
+    assert run("game", tmp_path / "calls.jsonl").stdout.startswith("Home 0–1 Away, 2:05.")
+
+
+def test_a_log_as_people_type_it():
+    typed = LOG.replace('"goal"', '"Goal"').replace("east", "EAST").replace("20", '"20"')
+    assert parse_log("f", typed.replace("\n", " \n\n")) == parse_log("f", LOG)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
     [
-        Go(),
-        Go(),
-        Pause(),
-        Tick(),
-        Abandon(),
-        Open(),
-        GoalCall(end="west"),
-        GoalCall(end="east", sensed=True),
-    ]
+        ('"go"', '"goo"', 'line 2: "goo" is not a call. Did you mean "go"?'),
+        ('"west"', '"north"', "line 3: in this \"goal\" call, invalid enum value 'north'"),
+        ('"end": "west"', '"net": "west"', 'unknown field "net"'),
+        ('"t": 20, ', "", 'line 3: this call needs "t"'),
+        ("41.5", "-1", "line 4"),
+        ('"tick"}', '"tick"', "line 7: this is not one JSON object"),
+    ],
 )
-
-
-@st.composite
-def logs(draw):
-    log, t = [Open(id="open")], 0
-    for n, call in enumerate(draw(st.lists(CALLS, min_size=1, max_size=30))):
-        t += draw(st.floats(0, 120))
-        log.append(replace(call, t=t, id=f"c{n}"))
-    return log
-
-
-@given(logs(), st.data())
-def test_undo_equals_never_having_called(log, data):
-    undone, t = data.draw(st.sampled_from(log[1:])), log[-1].t
-    assert fold([*log, Undo(t=t, of=undone.id)]) == fold([c for c in log if c is not undone], t)
-
-
-@given(logs(), st.data())
-def test_a_repeated_id_counts_once(log, data):
-    assert fold([*log, replace(data.draw(st.sampled_from(log)), t=log[-1].t)]) == fold(log)
-
-
-@given(logs())
-def test_any_log_gives_a_possible_game(log):
-    game = fold(log)
-    assert 0 <= game.clock_s <= 180
-    assert sum(game.score) == len(game.goals)
-    assert game.west == ("away" if game.period == 2 else "home")
-    assert not (game.result and game.running)
+def test_a_wrong_log_names_the_line_and_the_cause(old, new, message):
+    with pytest.raises(UserError) as error:
+        parse_log("calls.jsonl", LOG.replace(old, new))
+    assert message in str(error.value)

@@ -13,8 +13,8 @@ from rinkside_core.errors import UserError
 from rinkside_core.records import joined
 from rinkside_core.table_file import TableFile
 from rinkside_core.units import MS, SECOND
+from rinkside_edge.panel import open_panel
 from rinkside_edge.sensing import Sensing
-from rinkside_edge.signals import open_signals
 from rinkside_edge.sources import chip as chips
 from rinkside_edge.sources import gpio
 from rinkside_simulator.kits import TWO_BEAMS, kit
@@ -143,11 +143,11 @@ def test_the_horn_and_lamp_go_on_at_a_goal_and_off_again(monkeypatch):
     monkeypatch.setattr(Device, "pin_factory", MockFactory())
     file, states = wired(17, 'horn = 20\nlamp = "GPIO21"'), []
     with ExitStack() as stack:
-        signals = open_signals(file.table, chips.find_lines(file, Chip()), "", stack)
-        signals.goal(0)
+        panel = open_panel(file.table, chips.find_lines(file, Chip()), "", stack)
+        panel.goal(0)
         for now_ns in (MS, SECOND, 4 * SECOND):
-            signals.tick(now_ns)
+            panel.tick(now_ns)
             states.append([Device.pin_factory.pin(n).state for n in (20, 21)])
-        signals.goal(5 * SECOND)
+        panel.goal(5 * SECOND)
     assert states == [[1, 1], [0, 1], [0, 0]]
     assert not Device.pin_factory.pin(20).states[-1].state  # not left sounding at the end

@@ -104,6 +104,7 @@ def card(table="t1", score=(0, 0), names=("Ann", "Bob"), swapped=False, **change
         "cues": CUES,
         "ruling": "",
         "say": None,
+        "calls": 5,
         "last_call": "open",
         "news": "",
         "mood": "",

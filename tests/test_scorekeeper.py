@@ -2,10 +2,11 @@
 
 import pytest
 
-from rinkside_core.calls import Go, Open, Pause
+from rinkside_core.calls import Go, GoalCall, Open, Pause
+from rinkside_core.nethl.calls import BladeInCrease
 from rinkside_core.records import split
-from rinkside_core.units import MS, SECOND
-from rinkside_edge.journal import LastGame
+from rinkside_core.units import MS, NEVER, SECOND
+from rinkside_edge.journal import SavedGame
 from rinkside_edge.scorekeeper import Scorekeeper
 from rinkside_edge.sensing import Sensing
 from rinkside_simulator.kits import FIVE_BEAMS, TWO_BEAMS, kit
@@ -16,7 +17,7 @@ class Night:
     def __init__(self, play):
         self.events, self._now_ns, self._rest = [], 0, play.records()
         self.sensing = Sensing(play.table, play.table.offsets())
-        self.keeper = Scorekeeper("nethl", lambda *_: None, self.sensing.emptied_ns)
+        self.keeper = Scorekeeper(lambda *_: None, self.sensing.emptied_ns)
 
     def at(self, seconds):
         for self._now_ns in range(self._now_ns, round(seconds * SECOND) + 1, 50 * MS):  # noqa: B020
@@ -72,6 +73,26 @@ def test_go_re_arms_the_beams_at_once(play):
     assert night.game.score == (1, 1)
 
 
+def test_a_goal_that_the_referee_also_taps_counts_once(play):
+    night = Night(play.goal(2).goal(20)).call(Open()).call(Go()).at(3)
+    assert "already counted" in night.keeper.call(GoalCall(end="west"), 3 * SECOND, NEVER)
+    night.at(20.2).call(GoalCall(end="west")).at(22)
+    assert (night.game.score, night.keeper.reviews(22 * SECOND)) == ((0, 2), {})
+
+
+def test_an_accepted_review_counts_when_the_puck_went_in(play):  # NETHL 6.a
+    night = Night(play.goal(6)).call(Open(period_s=5)).call(Go()).at(8).call(Go()).at(9)
+    [name] = night.keeper.reviews(9 * SECOND)
+    night.call(GoalCall(end="west", review=name, id="g"))
+    assert (night.game.goals[0].period, night.game.score) == (1, (0, 1))
+    assert night.keeper.last_call(night.game).id == "g"
+
+
+def test_the_beams_judge_a_penalty_shot(play):  # NETHL 12.e
+    night = Night(play.goal(6)).call(Open()).call(Go()).at(1).call(BladeInCrease(by="home"))
+    assert (night.at(4).call(Go()).at(8).game.score, night.game.penalty_shot) == ((0, 1), None)
+
+
 def test_with_no_game_a_goal_is_free_play(play):
     night = Night(play.goal(2)).at(4)
     assert (night.game, night.events[0].end) == (None, "west")
@@ -83,5 +104,5 @@ def test_a_game_in_progress_cannot_be_replaced(play):
 
 def test_a_resumed_game_is_paused_at_its_checkpoint(play):
     night = Night(play)
-    night.keeper.resume(LastGame("g", [Open(), Go(t=5)], 65), 0)
+    night.keeper.resume(SavedGame("g", [Open(), Go(t=5)], 65), 0)
     assert (night.at(9).game.clock_s, night.game.running) == (120, False)

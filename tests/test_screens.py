@@ -9,34 +9,6 @@ from playwright.sync_api import expect
 
 from rinkside_simulator.kits import FIVE_BEAMS, kit
 from tests.support.play import Play
-from tests.support.processes import free_port, run
-
-expect.set_options(timeout=30_000)
-
-
-class Hall:
-    def __init__(self, rinkside, browser, data):
-        self._rinkside, self._data, self.port = rinkside, data, free_port()
-        self.site, self.requests = f"http://127.0.0.1:{self.port}", []
-        self.page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        self.page.on("request", lambda request: self.requests.append(request.url))
-
-    def start(self, command="run"):
-        self.hub = self._rinkside(command, "--port", self.port, "--host", "127.0.0.1")
-        self.broker = re.search(r"mqtt://\S+", self.hub.says("Ctrl-C stops").output)[0]
-        return self
-
-    def open(self, path):
-        self.page.goto(self.site + path)
-        return self.page
-
-    def call(self, *words):
-        assert "Saved" in run("call", "table-1", *words, "--data", self._data).stdout
-
-
-@pytest.fixture
-def hall(rinkside, browser, tmp_path):
-    return Hall(rinkside, browser, tmp_path / "data")
 
 
 def test_the_demo_scores_a_game_and_nothing_leaves_the_machine(hall):
@@ -69,8 +41,8 @@ def test_the_scoreboard_says_when_the_hub_is_gone_and_recovers_by_itself(hall):
     expect(page.locator(".goals")).to_have_text(["1", "0"])
     hall.hub.kill()
     expect(page.locator("#notice")).to_contain_text("No connection")
-    hall.start().call("goal", "east")
-    expect(page.locator(".goals")).to_have_text(["2", "0"])
+    hall.start().call("goal", "west")
+    expect(page.locator(".goals")).to_have_text(["1", "1"])
     expect(page.locator("#notice")).to_be_hidden()
 
 

@@ -38,7 +38,7 @@ def test_goals_follow_their_game_however_its_calls_arrive(tmp_path):
         entry(3, Goal("east", 0, 5.0), GoalCall(t=30, end="east", id="a", sensed=True)),
         entry(4, Goal("east", 0, 9.0), GoalCall(t=50, end="east", id="b", sensed=True)),
         entry(5, call=Undo(t=55, of="b")),
-        entry(6, call=GoalCall(t=60, end="west", id="c")),
+        entry(6, Called("west"), GoalCall(t=60, end="west", id="c")),
         entry(7, Goal("west", 0, 2.0)),
     ]
     with closing(Archive(tmp_path)) as archive:
@@ -47,7 +47,7 @@ def test_goals_follow_their_game_however_its_calls_arrive(tmp_path):
     assert [(row["Scorer"], row["Clock"]) for row in goal_rows(goals)] == [
         ("(free play)", None),
         ("B", "2:00"),
-        ("(undone)", None),
+        ("(taken back)", None),
         ("A", "2:30"),
     ]
     assert goal_figures(goals) == (3, 1, [2.0, 5.0])

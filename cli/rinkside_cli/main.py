@@ -33,6 +33,8 @@ OwnBroker = Annotated[
     str | None,
     typer.Option(metavar="URL", help="The broker, at mqtt://HOST:PORT. Default: the embedded one."),
 ]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Unused = Annotated[Path | None, typer.Option("--data", hidden=True)]
 TableOption = Annotated[Path, typer.Option(metavar="FILE", help="The table file.")]
 
 
@@ -59,6 +61,10 @@ def run(
             help="A table file; repeat for more. Default: one table with no sensors.",
         ),
     ] = None,
+    bare: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=32, help="Also run this many tables with no sensors."),
+    ] = None,
     port: Port = 8501,
     host: Host = "0.0.0.0",
     broker: OwnBroker = None,
@@ -68,7 +74,7 @@ def run(
     """Everything, for a real night, on one machine."""
     from rinkside_cli.night import run_night
 
-    run_night(table or [], host, port, broker, influx, data)
+    run_night(table or [], bare, host, port, broker, influx, data)
 
 
 @app.command()
@@ -116,8 +122,8 @@ def ingest(broker: Broker, influx: Influx = None, data: Data = None) -> None:
 def replay(
     trace: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV or VCD trace.")],
     table: TableOption,
-    json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
-    data: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    json: Json = False,
+    data: Unused = None,
 ) -> None:
     """Run the detectors over a trace, as free play."""
     from rinkside_cli.replay import print_replay
@@ -132,16 +138,44 @@ def call(
         list[str],
         typer.Argument(
             metavar="CALL",
-            help="open [HOME AWAY], go, pause, goal west, goal east, undo or abandon.",
+            help="Such as: open Red Blue, go, goal west, undo, jump by=home.",
         ),
     ],
+    game: Annotated[
+        str | None, typer.Option(metavar="ID", help="An earlier game, to correct.")
+    ] = None,
     broker: OwnBroker = None,
     data: Data = None,
 ) -> None:
     """Make a referee's call at a running table."""
     from rinkside_cli.referee import make_call
 
-    make_call(table, words, broker, data)
+    make_call(table, words, game, broker, data)
+
+
+@app.command()
+def game(
+    calls: Annotated[Path, typer.Argument(metavar="CALLS.jsonl", help="One call a line.")],
+    json: Json = False,
+    data: Unused = None,
+) -> None:
+    """Fold a log of calls, and print the game at the last one."""
+    from rinkside_cli.game import print_game
+
+    print_game(calls, json)
+
+
+@app.command()
+def join(
+    table: Annotated[
+        str | None, typer.Argument(metavar="[TABLE]", help="Default: the organiser's.")
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Print the link and QR code that make a phone a referee's console."""
+    from rinkside_cli.join import print_code
+
+    print_code(table, data)
 
 
 def main() -> None:

@@ -2,23 +2,27 @@
 
 import errno
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 
 from rinkside_cli import parts
-from rinkside_cli.files import BROKER_FILE, data_folder, read_table
+from rinkside_cli.files import BROKER_FILE, SITE_FILE, data_folder, read_table
 from rinkside_cli.process import Part
 from rinkside_cli.supervisor import supervise
 from rinkside_core.errors import UserError
 from rinkside_core.table_file import TableFile
+from rinkside_dashboard.keys import Keys
 from rinkside_plumbing.address import Address, broker_address, influx_address
 from rinkside_plumbing.storage import sole_use
 
 # Tables by id. Each still needs its broker, data folder and life.
 Tables = dict[str, Callable[..., None]]
-LOOPBACK = "127.0.0.1"
+LOOPBACK, EVERYWHERE = "127.0.0.1", ("0.0.0.0", "::")
+DEMO_DATABASE = "rinkside_demo"
 
 
 def run_demo(
@@ -27,11 +31,12 @@ def run_demo(
     from rinkside_simulator.demo import TABLES
 
     tables: Tables = {table.id: partial(parts.simulated_table, table) for table in TABLES}
-    _run(tables, host, port, broker, influx, "rinkside_demo", data_folder(data, "rinkside-demo"))
+    _run(tables, host, port, broker, influx, DEMO_DATABASE, data_folder(data, "rinkside-demo"))
 
 
 def run_night(
     paths: list[Path],
+    bare: int | None,
     host: str,
     port: int,
     broker: str | None,
@@ -39,10 +44,13 @@ def run_night(
     data: Path | None,
 ) -> None:
     tables: Tables = {}
-    for file in [read_table(path) for path in paths] or [TableFile("table-1", 'id = "table-1"')]:
+    for file in map(read_table, paths):
         if file.table.id in tables:
             raise file.error(("id",), f'another table file has the id "{file.table.id}" too.')
         tables[file.table.id] = partial(parts.real_table, file)
+    unused = (name for n in count(1) if (name := f"table-{n}") not in tables)
+    for name in list(islice(unused, bare or (0 if paths else 1))):
+        tables[name] = partial(parts.real_table, TableFile(name, f'id = "{name}"'))
     _run(tables, host, port, broker, influx, "rinkside", data_folder(data))
 
 
@@ -58,15 +66,21 @@ def _run(
     address = broker_address(broker) if broker else Address("mqtt", LOOPBACK, _free_port())
     target = influx_address(influx) if influx else None
     with _listen(host, port) as listener, sole_use(data, "hub"), ExitStack() as stack:
-        (data / BROKER_FILE).write_text(f"{address}\n")
-        stack.callback((data / BROKER_FILE).unlink, missing_ok=True)
+        site = Address("http", "localhost" if host in EVERYWHERE else host, port)
+        for name, url in ((BROKER_FILE, address), (SITE_FILE, site)):
+            (data / name).write_text(f"{url}\n")
+            stack.callback((data / name).unlink, missing_ok=True)
+        # A real night's key is kept out of logs.
+        shown = sys.stdout.isatty() or database == DEMO_DATABASE
+        link = Keys(data).organiser_link(str(site))
+        codes = link if shown else "run `rinkside join`"
         hub: dict[str, Part] = {
             "ingest": partial(parts.ingest, address, target, database, data),
         }
         rest: dict[str, Part] = {"dashboard": partial(parts.dashboard, listener, address, data)}
         rest |= {f"table {name}": partial(table, address, data) for name, table in tables.items()}
         embedded: dict[str, Part] = {} if broker else {"broker": partial(parts.broker, address)}
-        supervise([embedded, hub, rest], partial(_announce, host, port, address))
+        supervise([embedded, hub, rest], partial(_announce, site, codes, address))
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -90,11 +104,12 @@ def _free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def _announce(host: str, port: int, broker: Address) -> None:
-    site = Address("http", "localhost" if host in ("0.0.0.0", "::", LOOPBACK) else host, port)
-    others = f"  Other screens on this network: http://{socket.gethostname()}.local:{port}\n"
-    print(
-        f"\n  Dashboard   {site}\n  Scoreboard  {site}/scoreboard\n  Broker      {broker}\n\n"
-        f"{others * (host in ('0.0.0.0', '::'))}  Ctrl-C stops everything.\n",
-        flush=True,
-    )
+def _announce(site: Address, codes: str, broker: Address) -> None:
+    lines = {
+        "Dashboard": site,
+        "Scoreboard": f"{site}/scoreboard",
+        "Referees": codes,
+        "Broker": broker,
+    }
+    listed = "".join(f"  {name:<12}{where}\n" for name, where in lines.items())
+    print(f"\n{listed}\n  Ctrl-C stops everything.\n", flush=True)

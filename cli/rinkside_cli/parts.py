@@ -18,7 +18,7 @@ from rinkside_plumbing.mqtt import Link
 from rinkside_plumbing.storage import sole_use
 
 if TYPE_CHECKING:
-    from rinkside_edge.signals import Signals
+    from rinkside_edge.panel import Panel
     from rinkside_edge.sources.base import Source
 
 log = logging.getLogger(__name__)
@@ -56,14 +56,14 @@ def dashboard(listener: socket.socket, broker: Address, data: Path, life: Life) 
 
 
 def real_table(file: TableFile, broker: Address, data: Path, life: Life) -> None:
-    from rinkside_edge.signals import Signals, open_signals
+    from rinkside_edge.panel import Panel, open_panel
     from rinkside_edge.sources.paced import PacedSource
 
     table = file.table
     source: Source = PacedSource({}, iter(()))
-    signals = Signals()
+    panel = Panel()
     with ExitStack() as stack:
-        if any(table.wiring()) or table.outputs():
+        if any(table.wiring()) or table.panel():
             if sys.platform != "linux":
                 raise file.error((), "this table has pins, which only Linux can read.")
             from rinkside_edge.sources.chip import find_lines, open_chip
@@ -71,15 +71,15 @@ def real_table(file: TableFile, broker: Address, data: Path, life: Life) -> None
 
             chip = stack.enter_context(open_chip(file))
             offsets = find_lines(file, chip)
-            signals = open_signals(table, offsets, chip.path, stack)
+            panel = open_panel(table, offsets, chip.path, stack)
             source = GpioSource(chip, table, offsets, stack)
-        run_table(table, source, "sensor", signals, Link(broker, "table"), data, life)
+        run_table(table, source, "sensor", panel, Link(broker, "table"), data, life)
 
 
 def replayed_table(
     table: Table, path: Path, speed: float, broker: Address, data: Path, life: Life
 ) -> None:
-    from rinkside_edge.signals import Signals
+    from rinkside_edge.panel import Panel
     from rinkside_edge.sources.paced import PacedSource
     from rinkside_edge.sources.trace import Trace
 
@@ -90,26 +90,28 @@ def replayed_table(
     for note in trace.notes():
         log.warning("%s", note)
     source = PacedSource(trace.offsets, iter(trace), speed)
-    run_table(table, source, "replay", Signals(), Link(broker, "table"), data, life)
+    run_table(table, source, "replay", Panel(), Link(broker, "table"), data, life)
 
 
 def simulated_table(table: Table, broker: Address, data: Path, life: Life) -> None:
+    """With beams, it plays by itself. Without, it is there for a visitor to referee."""
     from rinkside_cli.referee import SimulatedReferee
-    from rinkside_edge.signals import Signals
+    from rinkside_edge.panel import Panel
     from rinkside_edge.sources.paced import PacedSource
     from rinkside_simulator.demo import records, referee
 
     link = Link(broker, "table")
-    link.on(table.id, "live", messages.Live, SimulatedReferee(link, referee).watch)
-    source = PacedSource(table.offsets(), records(table, secrets.randbits(32)))
-    run_table(table, source, "simulator", Signals(), link, data, life)
+    if table.beams:
+        link.on(table.id, "live", messages.Live, SimulatedReferee(link, referee).watch)
+    chunks = records(table, secrets.randbits(32)) if table.beams else iter(())
+    run_table(table, PacedSource(table.offsets(), chunks), "simulator", Panel(), link, data, life)
 
 
 def run_table(
     table: Table,
     source: "Source",
     kind: messages.Source,
-    signals: "Signals",
+    panel: "Panel",
     link: Link,
     data: Path,
     life: Life,
@@ -119,7 +121,7 @@ def run_table(
 
     folder = data / "tables" / table.id
     with sole_use(folder, "table"):
-        loop = TableLoop(table, source, kind, signals, Journal(folder, kind), link)
+        loop = TableLoop(table, source, kind, panel, Journal(folder, kind), link)
         life.ready()
         log.info("%s is running.", table.id)
         loop.run(life.stopping)

@@ -1,6 +1,7 @@
 """Calls sent to a table: by a person with `rinkside call`, or by the demo's simulated referee."""
 
 import queue
+import re
 import secrets
 import time
 from collections.abc import Callable
@@ -10,30 +11,24 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from rinkside_cli.files import BROKER_FILE, data_folder
-from rinkside_core.calls import Call, Undo
+from rinkside_cli.files import BROKER_FILE, data_folder, running_url
+from rinkside_core.call_file import parse_call
+from rinkside_core.calls import Open, Undo
 from rinkside_core.errors import UserError, quoted
+from rinkside_core.fold import Call
 from rinkside_core.game import Game
-from rinkside_core.messages import Command, Live, M, Reply
+from rinkside_core.messages import EXPIRY_NS, Live, M, Reply, command
 from rinkside_core.table import Id
 from rinkside_core.units import SECOND
-from rinkside_core.words import clock, phase
+from rinkside_core.words import clock, phase, scoreline
 from rinkside_plumbing.address import broker_address
 from rinkside_plumbing.mqtt import Link
 
-EXPIRY_S = 3
-USAGE = "A call is one of: open [HOME AWAY], go, pause, goal west, goal east, undo, abandon."
+LAST = "the last call"
 
 
-def command(live: Live, call: Call) -> Command:
-    """A call for the game that `live` shows, good for the next few seconds only."""
-    return Command(
-        table=live.table,
-        journal=live.journal,
-        expires_ns=live.now_ns + EXPIRY_S * SECOND,
-        game_id=live.game_id,
-        call=replace(call, id=secrets.token_hex(8)),
-    )
+def named(call: Call) -> Call:
+    return replace(call, id=secrets.token_hex(8))
 
 
 class SimulatedReferee:
@@ -46,12 +41,14 @@ class SimulatedReferee:
             self._running_ns = live.now_ns
         call = self._decide(live.game, (live.now_ns - self._running_ns) / SECOND)
         if call and live.saved:
-            self._link.send("command", command(live, call))
+            self._link.send("command", command(live, named(call)))
 
 
-def make_call(table: str, words: list[str], broker: str | None, data: Path | None) -> None:
+def make_call(
+    table: str, words: list[str], game_id: str | None, broker: str | None, data: Path | None
+) -> None:
     call = _parse(table, words)
-    link = Link(broker_address(broker or _embedded_broker(data_folder(data))), "referee")
+    link = Link(broker_address(broker or running_url(data_folder(data), BROKER_FILE)), "referee")
     heard: queue.SimpleQueue[Live | Reply] = queue.SimpleQueue()
     link.on(table, "live", Live, heard.put)
     link.on(table, "reply", Reply, heard.put)
@@ -59,23 +56,23 @@ def make_call(table: str, words: list[str], broker: str | None, data: Path | Non
         live = _await(heard, Live, lambda _: True, f"{table} is not answering. No call was made.")
         if live.source == "replay":
             raise UserError(f"{table} is replaying a trace, and takes no calls.")
-        if isinstance(call, Undo):
-            if not (live.last_call and live.last_call.id):
+        if isinstance(call, Undo) and call.of == LAST:
+            if game_id or not (live.last_call and live.last_call.id):
                 raise UserError("There is no call to undo.")
             call = Undo(of=live.last_call.id)
-        sent = command(live, call)
+        if isinstance(call, Open) and not any(word.startswith("rules=") for word in words):
+            call = replace(call, rules=live.rules)
+        sent = command(live, named(call), game_id)
         link.send("command", sent)
         unsure = f"{table} has not confirmed the call. Check the scoreboard before you repeat it."
         reply = _await(heard, Reply, lambda reply: reply.id == sent.call.id, unsure)
         if reply.refused:
             raise UserError(reply.refused)
         game = _await(heard, Live, lambda _: True, unsure).game
-    score = (
-        f"{game.home} {game.score[0]}–{game.score[1]} {game.away}, {clock(game.clock_s)}. "
-        if game
-        else ""
-    )
-    print(f"Saved. {score}{phase(game)}.")
+    if game and not game_id:
+        print(f"Saved. {scoreline(game)}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}")
+    else:
+        print("Saved.")
 
 
 def _await(
@@ -84,7 +81,7 @@ def _await(
     wanted: Callable[[M], bool],
     failure: str,
 ) -> M:
-    deadline = time.monotonic() + EXPIRY_S
+    deadline = time.monotonic() + EXPIRY_NS / SECOND
     with suppress(queue.Empty):
         while (left_s := deadline - time.monotonic()) > 0:
             if isinstance(message := heard.get(timeout=left_s), kind) and wanted(message):
@@ -93,30 +90,28 @@ def _await(
 
 
 def _parse(table: str, words: list[str]) -> Call:
-    match [words[0].lower(), *words[1:]]:
-        case ["open", home, away]:
-            fields = {"call": "open", "home": home, "away": away}
-        case ["goal", end] if end.lower() in ("west", "east"):
-            fields = {"call": "goal", "end": end.lower()}
-        case ["undo"]:
-            fields = {"call": "undo", "of": "last"}
-        case ["open" | "go" | "pause" | "abandon" as name]:
-            fields = {"call": name}
+    fields: dict[str, object] = {"call": words[0]}
+    plain = [word for word in words[1:] if not re.match(r"[a-z_]+=", word)]
+    match words[0].lower(), plain:
+        case "open", [home, away]:
+            fields |= {"home": home, "away": away}
+        case "goal", [end]:
+            fields["end"] = end
+        case "correct", [_, _]:
+            fields["score"] = plain
+        case "undo", []:
+            fields["of"] = LAST
+        case _ if plain:
+            raise UserError(
+                f"{quoted(plain[0])} is not part of this call. Give fields as NAME=VALUE."
+            )
         case _:
-            raise UserError(USAGE)
+            pass
+    fields |= dict(word.split("=", 1) for word in words[1:] if word not in plain)
+    if not all(word.isprintable() for word in words):
+        raise UserError("A call's words are printable text.")
     try:
         msgspec.convert(table, Id)
     except msgspec.ValidationError:
         raise UserError(f"{quoted(table)} is not a table's id.") from None
-    try:
-        call: Call = msgspec.json.decode(msgspec.json.encode(fields), type=Call)
-    except (msgspec.ValidationError, UnicodeError):
-        raise UserError("A player's name has 1 to 80 characters of text.") from None
-    return call
-
-
-def _embedded_broker(data: Path) -> str:
-    try:
-        return (data / BROKER_FILE).read_text().strip()
-    except OSError:
-        raise UserError(f"No `rinkside run` is using {data}. Start it, or give --broker.") from None
+    return parse_call(fields)

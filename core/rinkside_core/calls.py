@@ -11,6 +11,7 @@ SIDES: tuple[Side, Side] = ("home", "away")
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
 CallId = Annotated[str, Meta(min_length=1, max_length=64)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Period = Annotated[int, Meta(ge=1, le=999)]
 Goals = Annotated[int, Meta(ge=0, le=999)]
 
 
@@ -26,7 +27,9 @@ class BaseCall(
     t: Seconds = 0
     id: CallId | None = None
     # For a late entry: the earlier period that it belongs to.
-    period: Annotated[int, Meta(ge=1, le=999)] | None = None
+    period: Period | None = None
+    # The period that the table was in. If an undo means that it never began, the call is inert.
+    during: Period | None = None
 
 
 class Open(BaseCall, frozen=True, kw_only=True, tag="open", omit_defaults=False):

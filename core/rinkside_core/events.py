@@ -67,7 +67,9 @@ class Rods(_Event, frozen=True, tag="rods"):
 
 
 class Called(_Event, frozen=True, tag="call"):
-    """Nothing was sensed: the entry holds only a call."""
+    """Nothing was sensed: the entry holds a call. `end` is the net, if the call gave a goal."""
+
+    end: End | None = None
 
 
 Verdict = Goal | NoGoal | Review

@@ -1,13 +1,25 @@
 """A game is a log of calls, and its state is a pure fold over them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rinkside_core import nethl, sprtec
 from rinkside_core.book import Book
-from rinkside_core.calls import Abandon, BaseCall, Correct, Dismiss, Open, Tick, Undo
+from rinkside_core.calls import (
+    Abandon,
+    BaseCall,
+    Correct,
+    Dismiss,
+    Go,
+    Open,
+    PenaltyResult,
+    Tick,
+    Undo,
+)
 from rinkside_core.game import Correction, Game, Logged, Refusal, Refused
 
 Call = Open | Correct | Dismiss | Undo | Tick | nethl.NethlCall | sprtec.SprtecCall
@@ -35,17 +47,14 @@ def fold(log: Sequence[Call], t: float = 0) -> AnyGame | None:
     if opening is None:
         return None
     t = max(t, max(call.t for call in log))
-    timed = [(call.t, call) for call in calls if call is not opening]
-    if any(call.period for call in calls):
-        # A late entry takes effect at the very end of its period's break.
-        ends = _play(opening, [each for each in timed if not each[1].period], t).period_starts
-        timed = [
-            (min(at, ends[call.period - 1] - INSTANT_S), call)
-            if 0 < (call.period or 0) <= len(ends) and call.period
-            else (at, call)
-            for at, call in timed
-        ]
-    game = _play(opening, timed, t)
+    # A "Go" is never late: with a period, it only says which one it starts.
+    calls = [
+        replace(c, period=None) if c.period and isinstance(c, Go) else c
+        for c in calls
+        if c is not opening
+    ]
+    late = any(call.period for call in calls)
+    game = _play(opening, _placed(opening, calls, t) if late else [(c.t, c) for c in calls], t)
     game.refused += [_refusal(undo, "There is no such call to undo.") for undo in stray_undos]
     return game
 
@@ -56,10 +65,13 @@ def refusal(log: Sequence[Call], call: Call) -> str | None:
         return f"A game takes at most {MAX_CALLS:,} calls. End this one as unfinished."
     if isinstance(call, Undo):
         return None if any(call.of == each.id for each in log) else "There is no such call to undo."
-    game, given = fold([*log, call]), msgspec.to_builtins(call)
+    call = replace(call, id=call.id or "this call")
+    game = fold([*log, call])
     if game is None:
         return "No game is open."
-    return next((refused.why for refused in game.refused if refused.call == given), None)
+    return next(
+        (refused.why for refused in game.refused if refused.call.get("id") == call.id), None
+    )
 
 
 def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:
@@ -83,6 +95,27 @@ def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:
         else:
             calls.append(call)
     return calls[::-1], stray
+
+
+def _placed(opening: Open, calls: list[Call], t: float) -> list[tuple[float, Call]]:
+    """Each call with the time that it takes effect: for a late entry, the end of its period's break."""
+    without = _play(opening, [(call.t, call) for call in calls if not call.period], t)
+    starts, unasked = without.period_starts, [each.call for each in without.refused]
+    timed, latest = [], None
+    for call in calls:
+        period = latest = call.period or latest
+        # A shot's result that is due only because of a late entry goes with that entry.
+        if not call.period and not (
+            isinstance(call, PenaltyResult) and msgspec.to_builtins(call) in unasked
+        ):
+            period = None
+        if period and period <= len(starts):
+            timed.append((min(call.t, starts[period - 1] - INSTANT_S), call))
+        elif isinstance(call, Go | Correct):
+            timed.append((call.t, call))
+        else:
+            timed.append((call.t, replace(call, during=bisect_left(starts, call.t) + 1)))
+    return timed
 
 
 def _play(opening: Open, timed: list[tuple[float, Call]], t: float) -> AnyGame:
@@ -112,8 +145,8 @@ def _play(opening: Open, timed: list[tuple[float, Call]], t: float) -> AnyGame:
 def _apply(book: Book[Any, Any], game: Game, call: BaseCall) -> str:
     if isinstance(call, Open):
         raise Refused("This game is already open.")
-    if call.period and call.period > game.period:
-        raise Refused(f"Period {call.period} has not begun.")
+    if (period := call.period or call.during or 0) > game.period:
+        raise Refused(f"Period {period} has not begun.")
     if isinstance(call, Correct):
         return _correct(game, call)
     if not isinstance(call, book.calls):

@@ -5,15 +5,18 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from rinkside_core.calls import Call
+from rinkside_core.calls import CallId
 from rinkside_core.errors import UserError
-from rinkside_core.events import Event, Fault, Verdict
-from rinkside_core.game import Game
-from rinkside_core.table import Id
+from rinkside_core.events import Event, Fault, Review, Verdict
+from rinkside_core.fold import AnyGame, Call
+from rinkside_core.game import Logged
+from rinkside_core.table import Id, Rules
+from rinkside_core.units import SECOND
 
 VERSION = 1
 MAX_BYTES = 256 * 1024
 MAX_JOURNALS = 500
+EXPIRY_NS = 3 * SECOND
 
 Source = Literal["sensor", "referee", "replay", "simulator"]
 Topic = Literal["events", "resent", "offer", "held", "live", "command", "reply"]
@@ -94,8 +97,14 @@ class Live(Message, frozen=True, kw_only=True):
     source: Source
     now_ns: int
     game_id: Id | None = None
-    game: Game | None = None
-    last_call: Call | None = None
+    rules: Rules = "nethl"
+    game: AnyGame | None = None
+    # How many calls stand. The game carries only the latest.
+    calls: int = 0
+    # The call that Undo would take back.
+    last_call: Logged | None = None
+    # The reviews that still wait for the referee, by id.
+    reviews: dict[CallId, Review] = {}
     # The last few seconds' verdict, for the screens to show.
     verdict: Verdict | None = None
     saved: bool = True
@@ -104,7 +113,10 @@ class Live(Message, frozen=True, kw_only=True):
 
 
 class Command(Message, frozen=True, kw_only=True):
-    """A referee's call. It expires on the table's own clock, which `Live` gives."""
+    """A referee's call. It expires on the table's own clock, which `Live` gives.
+
+    A correction, or the undo of one, may name an earlier game of the same table.
+    """
 
     journal: Id
     expires_ns: int
@@ -116,10 +128,21 @@ class Command(Message, frozen=True, kw_only=True):
             raise ValueError("a command's call needs an `id`")
 
 
+def command(live: Live, call: Call, game_id: str | None = None) -> Command:
+    """A call for the game that `live` shows, good for the next few seconds only."""
+    return Command(
+        table=live.table,
+        journal=live.journal,
+        expires_ns=live.now_ns + EXPIRY_NS,
+        game_id=game_id or live.game_id,
+        call=call,
+    )
+
+
 class Reply(Message, frozen=True, kw_only=True):
     """Sent once the call is in the journal, or with the reason that it never will be."""
 
-    id: Id
+    id: CallId
     refused: str | None = None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
 
 End = Literal["west", "east"]
 ENDS: tuple[End, End] = ("west", "east")
@@ -78,6 +79,12 @@ class Detection(_Section, frozen=True):
     stuck_s: Annotated[int, Meta(ge=5, le=3600)] = 60
 
 
+class Buttons(_Section, frozen=True):
+    go: Line
+    west: Line
+    east: Line
+
+
 class Table(_Section, frozen=True):
     id: Id
     rules: Rules = "nethl"
@@ -86,6 +93,7 @@ class Table(_Section, frozen=True):
     chip: str | None = None
     horn: Line | None = None
     lamp: Line | None = None
+    buttons: Buttons | None = None
     detection: Detection = Detection()
     beams: Annotated[tuple[Beam, ...], Meta(max_length=32)] = field(default=(), name="beam")
     rods: Annotated[tuple[Rod, ...], Meta(max_length=12)] = field(default=(), name="rod")
@@ -99,9 +107,12 @@ class Table(_Section, frozen=True):
                 yield ("rod", index, name, "a"), axis.a
                 yield ("rod", index, name, "b"), axis.b
 
-    def outputs(self) -> list[tuple[KeyPath, Line]]:
-        fitted = {"horn": self.horn, "lamp": self.lamp}
-        return [((name,), line) for name, line in fitted.items() if line is not None]
+    def panel(self) -> list[tuple[KeyPath, Line]]:
+        """The lines of the horn, the lamp and the buttons."""
+        fitted: dict[KeyPath, Line | None] = {("horn",): self.horn, ("lamp",): self.lamp}
+        if self.buttons:
+            fitted |= {("buttons", name): line for name, line in asdict(self.buttons).items()}
+        return [(path, line) for path, line in fitted.items() if line is not None]
 
     def offsets(self) -> dict[Line, int]:
         """Numbers for the sensors' lines, for a source that has no GPIO chip to number them."""

@@ -10,6 +10,7 @@ import msgspec
 from rinkside_core.errors import UserError, in_file, quoted
 from rinkside_core.table import (
     Beam,
+    Buttons,
     Detection,
     End,
     Figure,
@@ -23,14 +24,21 @@ from rinkside_core.table import (
 )
 
 _CHOICES = {"end": get_args(End), "rules": get_args(Rules), "figure": get_args(Figure)}
-_LINES = ("line", "a", "b", "horn", "lamp")
+_LINES = ("line", "a", "b", "horn", "lamp", "go", "west", "east")
 _HINTS = {
     **{key: f"Use one of: {', '.join(words)}." for key, words in _CHOICES.items()},
     **dict.fromkeys(_LINES, "Use a GPIO number or a line's name."),
     "id": "Use up to 64 letters, digits, dots, hyphens and underscores.",
     "blocked": "Use 0 or 1.",
 }
-_SECTIONS = {"beam": Beam, "rod": Rod, "slide": Slide, "spin": Spin, "detection": Detection}
+_SECTIONS = {
+    "beam": Beam,
+    "rod": Rod,
+    "slide": Slide,
+    "spin": Spin,
+    "detection": Detection,
+    "buttons": Buttons,
+}
 
 
 class TableFile:
@@ -96,7 +104,7 @@ class TableFile:
         table = self.table
         uses = [
             (path, f"line {line_key(line)}", f"line {quoted(str(line))}")
-            for path, line in [*table.outputs(), *table.wiring()]
+            for path, line in [*table.panel(), *table.wiring()]
         ]
         uses += [(("rod", n), rod.name, f"the rod {rod.name}") for n, rod in enumerate(table.rods)]
         first: dict[str, KeyPath] = {}

@@ -12,7 +12,8 @@ from rinkside_core.events import (
     Review,
     ReviewReason,
 )
-from rinkside_core.game import PERIODS, Game
+from rinkside_core.fold import book_of
+from rinkside_core.game import Game
 
 MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "bounce_out": "the puck bounced out",
@@ -40,13 +41,11 @@ def clock(seconds: float) -> str:
 
 
 def phase(game: Game | None) -> str:
-    if game is None:
-        return "Free play"
-    if game.result:
-        return "Final" if game.result == "regular" else "Abandoned"
-    if game.clock_s == 0:
-        return f"End of period {game.period}"
-    return f"Period {game.period} of {PERIODS}" + ("" if game.running else " · clock stopped")
+    return book_of(game).phase(game) if game else "Free play"
+
+
+def scoreline(game: Game) -> str:
+    return f"{game.home} {game.score[0]}–{game.score[1]} {game.away}"
 
 
 def told(event: Event) -> str:

@@ -6,12 +6,12 @@ import time
 from collections.abc import AsyncGenerator
 from typing import NamedTuple
 
-from rinkside_core.messages import Live
+from rinkside_core.messages import Live, Reply
 
 # Tables send twice a second.
 SILENT_S = 3.0
 FORGOTTEN_S = 3600.0
-MAX_TABLES = 256
+MAX_TABLES, MAX_REPLIES = 256, 1024
 
 
 class Heard(NamedTuple):
@@ -31,6 +31,7 @@ class Board:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._tables: dict[str, Heard] = {}
+        self._replies: dict[tuple[str, str], Reply] = {}
         self._watchers: set[asyncio.Event] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -40,6 +41,22 @@ class Board:
             self._tables[live.table] = Heard(live, time.monotonic())
             if len(self._tables) > MAX_TABLES:
                 del self._tables[next(iter(self._tables))]
+        self.wake()
+
+    def hear_reply(self, reply: Reply) -> None:
+        with self._lock:
+            self._replies[reply.table, reply.id] = reply
+            if len(self._replies) > MAX_REPLIES:
+                del self._replies[next(iter(self._replies))]
+        self.wake()
+
+    def reply(self, table: str, call_id: str) -> Reply | None:
+        return self._replies.get((table, call_id))
+
+    def table(self, table: str) -> Heard | None:
+        return self._tables.get(table)
+
+    def wake(self) -> None:
         if self._watchers and self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._wake)
 

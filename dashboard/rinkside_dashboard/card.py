@@ -39,6 +39,7 @@ def card(heard: Heard) -> dict[str, Any]:
         "cues": book_of(game).cues if game else (),
         "ruling": game.ruling if game else "",
         "say": game.say if game else None,
+        "calls": live.calls,
         "last_call": game.history[-1].id if game else None,
         "news": told(live.verdict) if live.verdict else "",
         "mood": live.verdict.__struct_config__.tag if live.verdict else "",

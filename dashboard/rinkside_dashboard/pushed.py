@@ -1,29 +1,29 @@
-"""The scoreboard: a static page, fed over a WebSocket."""
+"""The scoreboard, the referee's console and its codes: static pages, fed by the hub."""
 
 from contextlib import aclosing, suppress
 from pathlib import Path
 
 import msgspec
+import segno
 from starlette.requests import Request
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rinkside_dashboard.board import Board
 from rinkside_dashboard.card import card
+from rinkside_dashboard.desk import Desk
+from rinkside_dashboard.keys import Keys, reachable_site
 
 STATIC = Path(__file__).with_name("static")
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'self'",
     "Cache-Control": "no-cache",
 }
 
 
-def routes(board: Board) -> list[BaseRoute]:
-    async def scoreboard(_: Request) -> FileResponse:
-        return FileResponse(STATIC / "scoreboard.html", headers=_HEADERS)
-
+def routes(board: Board, desk: Desk, keys: Keys) -> list[BaseRoute]:
     async def feed(socket: WebSocket) -> None:
         await socket.accept()
         with suppress(WebSocketDisconnect, RuntimeError):
@@ -31,9 +31,39 @@ def routes(board: Board) -> list[BaseRoute]:
                 async for tables in changes:
                     await socket.send_text(msgspec.json.encode(list(map(card, tables))).decode())
 
+    async def codes(request: Request) -> Response:
+        if not keys.is_organiser(request.headers.get("x-key", "")):
+            return Response(status_code=403)
+        site = reachable_site(str(request.base_url))
+        links = [
+            (table, keys.referee_link(site, table))
+            for table in (h.live.table for h in board.tables())
+        ]
+        found = [
+            {
+                "table": table,
+                "link": link,
+                "qr": segno.make(link).svg_data_uri(light="#fff", omitsize=True),
+            }
+            for table, link in links
+        ]
+        return JSONResponse(found, headers={"Cache-Control": "no-store"})
+
     return [
-        Route("/scoreboard", scoreboard),
-        Route("/scoreboard/", scoreboard),
+        *(
+            _page(name, ending)
+            for name in ("scoreboard", "referee", "join")
+            for ending in ("", "/")
+        ),
         WebSocketRoute("/pushed/feed", feed),
+        WebSocketRoute("/pushed/referee", desk.serve),
+        Route("/pushed/codes", codes),
         Mount("/pushed", StaticFiles(directory=STATIC)),
     ]
+
+
+def _page(name: str, ending: str) -> Route:
+    async def page(_: Request) -> Response:
+        return FileResponse(STATIC / f"{name}.html", headers=_HEADERS)
+
+    return Route(f"/{name}{ending}", page)

@@ -4,14 +4,17 @@ from datetime import datetime
 from statistics import median
 from typing import Any, NamedTuple
 
-from rinkside_core.calls import GoalCall
+from rinkside_core.calls import Undo
 from rinkside_core.events import Called
+from rinkside_core.fold import fold
+from rinkside_core.game import Logged
 from rinkside_core.messages import Stamp
 from rinkside_core.units import SECOND
-from rinkside_core.words import clock, told
+from rinkside_core.words import clock, phase, told
 from rinkside_dashboard.board import Heard
 from rinkside_dashboard.card import warnings
 from rinkside_ingest.archive import Archive
+from rinkside_ingest.games import GameRecord
 from rinkside_ingest.goals import GoalRecord, goals_touched
 
 Row = dict[str, Any]
@@ -44,7 +47,7 @@ def goal_rows(goals: list[GoalRecord]) -> list[Row]:
         {
             "When": _when(goal.stamp, "%Y-%m-%d %H:%M:%S"),
             "Table": goal.stamp.table,
-            "Scorer": goal.scorer or ("(undone)" if goal.voided else "(free play)"),
+            "Scorer": goal.scorer or ("(taken back)" if goal.voided else "(free play)"),
             "Period": goal.period,
             "Clock": None if goal.clock_s is None else clock(goal.clock_s),
             "Net": goal.end,
@@ -55,12 +58,59 @@ def goal_rows(goals: list[GoalRecord]) -> list[Row]:
     ]
 
 
+def game_rows(records: list[GameRecord]) -> list[Row]:
+    return [
+        {
+            "Opened": _when(record.entries[0].stamp, "%Y-%m-%d %H:%M"),
+            "Table": record.entries[0].stamp.table,
+            "Home": record.game.home,
+            "Score": "{}–{}".format(*record.game.score),
+            "Away": record.game.away,
+            "State": phase(record.game) if record.game.result else "Not finished",
+            "Corrected from": "{}–{}".format(*record.game.corrections[0].was)
+            if record.game.corrections
+            else "",
+        }
+        for record in records
+    ]
+
+
+def call_rows(record: GameRecord) -> list[Row]:
+    """Every call as it was made, with what became of it."""
+    log = [entry.stamp.call for entry in record.entries if entry.stamp.call]
+    counted = {each.id for each in record.game.history}
+    refused = {each.call.get("id"): each.why for each in record.game.refused}
+    made: dict[str | None, Logged] = {}
+    rows = []
+    for count, (entry, call) in enumerate(zip(record.entries, log, strict=True), 1):
+        then = fold(log[:count])
+        made |= {each.id: each for each in (then.history if then else ()) if each.id == call.id}
+        row: Row = {
+            "When": _when(entry.stamp, "%Y-%m-%d %H:%M:%S"),
+            "From": _SOURCES[entry.stamp.source],
+        }
+        if isinstance(call, Undo) and call.of in made:
+            rows.append(row | {"Call": f"undo {made[call.of].words}"})
+        elif logged := made.get(call.id):
+            fate = "" if call.id in counted else refused.get(call.id, "undone")
+            rows.append(
+                row
+                | {
+                    "Period": logged.period,
+                    "Clock": clock(logged.clock_s),
+                    "Call": logged.words,
+                    "Since": fate,
+                }
+            )
+    return rows
+
+
 def event_rows(archive: Archive, limit: int) -> list[Row]:
     rows = []
     for entry in archive.latest(("goal", "no_goal", "review", "fault"), limit):
         stamp, what = entry.stamp, told(entry.event)
-        if isinstance(entry.event, Called) and isinstance(stamp.call, GoalCall):
-            what = f"Goal in the {stamp.call.end} net, entered by the referee"
+        if isinstance(entry.event, Called):
+            what = f"Goal in the {entry.event.end} net, entered by the referee"
         rows.append({"When": _when(stamp, "%H:%M:%S"), "Table": stamp.table, "What": what})
     return rows
 

@@ -11,11 +11,13 @@ import streamlit as st
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
-from rinkside_core.messages import Live
+from rinkside_core.messages import Live, Reply
 from rinkside_dashboard import pushed
 from rinkside_dashboard.board import Board
+from rinkside_dashboard.desk import Desk
+from rinkside_dashboard.keys import Keys
 from rinkside_dashboard.origin import SameOrigin
-from rinkside_dashboard.views import goals, live
+from rinkside_dashboard.views import games, goals, live
 from rinkside_ingest.archive import Archive
 from rinkside_plumbing.mqtt import Link
 
@@ -35,7 +37,7 @@ STREAMLIT = {
 MAX_MESSAGE_BYTES = 1 << 20
 
 
-def dashboard(board: Board, archive: Archive) -> st.App:
+def dashboard(board: Board, archive: Archive, link: Link, keys: Keys) -> st.App:
     load_config_options(STREAMLIT)
 
     def main() -> None:
@@ -44,11 +46,12 @@ def dashboard(board: Board, archive: Archive) -> st.App:
             st.Page(
                 partial(live.show, board, archive), title="Live", url_path="live", default=True
             ),
+            st.Page(partial(games.show, archive), title="Games", url_path="games"),
             st.Page(partial(goals.show, archive), title="Goals", url_path="goals"),
         ]
         st.navigation(pages, position="top").run()
 
-    return st.App(main, routes=pushed.routes(board))
+    return st.App(main, routes=pushed.routes(board, Desk(board, archive, link, keys), keys))
 
 
 class _Server(uvicorn.Server):
@@ -76,9 +79,10 @@ def run_dashboard(
 ) -> None:
     board = Board()
     link.on("+", "live", Live, board.hear)
+    link.on("+", "reply", Reply, board.hear_reply)
     with closing(Archive(folder)) as archive, link:
         config = uvicorn.Config(
-            SameOrigin(dashboard(board, archive)),
+            SameOrigin(dashboard(board, archive, link, Keys(folder))),
             log_level="error",
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rinkside_core.calls import Call
+from rinkside_core.fold import Call
 from rinkside_core.messages import Entry, Source
 from rinkside_plumbing.storage import open_database, read
 
@@ -40,7 +40,7 @@ class Checkpoint(NamedTuple):
     t: float
 
 
-class LastGame(NamedTuple):
+class SavedGame(NamedTuple):
     id: str
     log: list[Call]
     t: float
@@ -85,20 +85,22 @@ class Journal:
         query = "SELECT payload FROM entries WHERE journal = ? AND seq > ? ORDER BY seq LIMIT ?"
         return [payload for (payload,) in self._read(query, journal, seq, limit)]
 
-    def last_game(self) -> LastGame | None:
+    def last_game(self) -> SavedGame | None:
         """The latest game from this kind of source: a simulated one never resumes as a real one."""
         found = self._read(
             "SELECT game FROM entries CROSS JOIN journals ON journal = id"
             " WHERE game IS NOT NULL AND source = ? ORDER BY entries.rowid DESC LIMIT 1",
             self._source,
         )
-        if not found:
-            return None
-        game = found[0][0]
+        return self.game(found[0][0]) if found else None
+
+    def game(self, game: str) -> SavedGame | None:
         rows = self._read("SELECT payload FROM entries WHERE game = ? ORDER BY rowid", game)
         calls = [call for (payload,) in rows if (call := Entry.decode(payload).stamp.call)]
+        if not calls:
+            return None
         checkpoints = self._read("SELECT t FROM checkpoints WHERE game = ?", game)
-        return LastGame(game, calls, max([t for (t,) in checkpoints] + [call.t for call in calls]))
+        return SavedGame(game, calls, max([t for (t,) in checkpoints] + [call.t for call in calls]))
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._reading:

@@ -2,105 +2,193 @@
 
 import secrets
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rinkside_core.calls import Call, Go, GoalCall, Open, Pause, standing
-from rinkside_core.events import Called, Event, Goal, Review
-from rinkside_core.game import Game, fold, refusal
-from rinkside_core.table import End, Rules
+from rinkside_core.calls import (
+    Correct,
+    Dismiss,
+    Go,
+    GoalCall,
+    Open,
+    Pause,
+    PenaltyResult,
+    Tick,
+    Undo,
+)
+from rinkside_core.events import Called, Event, Goal, Review, Rods
+from rinkside_core.fold import AnyGame, Call, book_of, fold, refusal, standing
+from rinkside_core.game import Logged
+from rinkside_core.table import End
 from rinkside_core.units import NEVER, SECOND
-from rinkside_edge.journal import LastGame
+from rinkside_edge.journal import SavedGame
 
 # NETHL 6.a: with no rod sensors, the beams re-arm this long after the net is clear.
 FACE_OFF_NS = 3 * SECOND
+# A second goal in one net this soon is the same one: from a second phone, or after the beams.
+SAME_GOAL_S, SAME_SENSED_GOAL_S = 1.0, 4.0
+REVIEW_NS, MAX_REVIEWS = 45 * SECOND, 3
 
-# An event, and the call that it makes, if any.
-Record = Callable[[Event, Call | None], None]
+
+class Place(NamedTuple):
+    """Where an entry stands in a game."""
+
+    game: str
+    order: int | None = None
+    call: Call | None = None
 
 
 class Scorekeeper:
-    def __init__(self, rules: Rules, record: Record, emptied_ns: Callable[[End, int], int]) -> None:
-        self._rules, self._record, self._emptied_ns = rules, record, emptied_ns
+    def __init__(
+        self, record: Callable[[Event, Place | None], None], emptied_ns: Callable[[End, int], int]
+    ) -> None:
+        self._record, self._emptied_ns = record, emptied_ns
         self.game_id: str | None = None
         self.log: list[Call] = []
         self._opened_ns = 0
+        self._reviews: dict[str, Review] = {}
 
-    def resume(self, last: LastGame, now_ns: int) -> None:
+    def resume(self, saved: SavedGame, now_ns: int) -> None:
         """Come back from a power cut paused, at the last time that was saved."""
-        self.game_id, self.log = last.id, last.log
-        self._opened_ns = now_ns - round(last.t * SECOND)
-        if (game := fold(self.log, last.t)) and game.running:
-            self._add(Called(), Pause(t=last.t, id=new_id()))
+        self.game_id, self.log = saved.id, saved.log
+        self._opened_ns = now_ns - round(saved.t * SECOND)
+        pause, game = Pause(t=saved.t, id=new_id(), power_cut=True), fold(self.log, saved.t)
+        if game and game.next_t is not None and not refusal(self.log, pause):
+            self._add(Called(), pause)
 
     def t(self, t_ns: int) -> float:
         return (t_ns - self._opened_ns) / SECOND
 
-    def game(self, now_ns: int, pending_ns: int = NEVER) -> Game | None:
+    def game(self, now_ns: int, pending_ns: int = NEVER) -> AnyGame | None:
         """The game now. It has no result while a puck that crossed in time is being judged."""
         game = fold(self.log, self.t(now_ns))
-        if game and game.result == "regular" and pending_ns < now_ns and self._in_play(pending_ns):
-            game.result = None
+        if game and game.result in ("regular", "mercy") and pending_ns < now_ns:
+            before = self._game_at(self.t(pending_ns))
+            if before and before.running:
+                game.result = game.winner = None
+                game.ruling = "Waiting for the beams."
         return game
+
+    def mark_end(self, now_ns: int) -> None:
+        """A game that the clock has ended needs a last call, or its log would stop short of that."""
+        if (game := fold(self.log)) and not game.result:
+            self._add(Called(), Tick(t=self.t(now_ns), id=new_id()))
+
+    def last_call(self, game: AnyGame) -> Logged | None:
+        """The latest call to be made, which for an accepted review is not the latest in time."""
+        logged = {each.id: each for each in game.history}
+        for call in reversed(self.log):
+            if call.id in logged and not (isinstance(call, Pause) and call.power_cut):
+                return logged[call.id]
+        return None
+
+    def reviews(self, now_ns: int) -> dict[str, Review]:
+        self._reviews = dict(list(self._reviews.items())[-MAX_REVIEWS:])
+        return {
+            name: review
+            for name, review in self._reviews.items()
+            if now_ns - review.t_ns < REVIEW_NS and not self.answered(review)
+        }
+
+    def answered(self, review: Review) -> bool:
+        """By name, or by a goal that the referee entered in that net meanwhile."""
+        name, t = str(review.t_ns), self.t(review.t_ns)
+        return any(
+            (isinstance(call, Dismiss) and call.review == name)
+            or (isinstance(call, GoalCall) and call.end == review.end and call.t >= t)
+            for call in standing(self.log)
+        )
 
     def call(self, call: Call, now_ns: int, pending_ns: int) -> str | None:
         """Take a referee's call, or say why not."""
         if isinstance(call, Open):
-            return self._open(replace(call, t=0, rules=self._rules), now_ns, pending_ns)
+            return self._open(replace(call, t=0), now_ns, pending_ns)
         call = replace(call, t=self.t(now_ns))
-        if isinstance(call, GoalCall):
+        if isinstance(call, GoalCall | PenaltyResult):
             call = replace(call, sensed=False)
-        why = refusal(self.log, call)
+        if isinstance(call, GoalCall | Dismiss) and call.review:
+            review = self.reviews(now_ns).get(call.review)
+            if review is None:
+                return "That review has been answered, or is too old."
+            if isinstance(call, GoalCall):
+                call = replace(call, t=self.t(review.t_ns), end=review.end)
+        if not isinstance(call, Go | Undo | Correct) and (then := self._game_at(call.t)):
+            call = replace(call, during=then.period)
+        why = self._same_goal(call) or refusal(self.log, call)
         if not why:
-            self._add(Called(), call)
+            self._add(Called(self._net_of(call)), call)
+        return why
+
+    def _net_of(self, call: Call) -> End | None:
+        game = fold([*self.log, call])
+        scored = [goal for goal in game.goals if goal.id == call.id] if game else []
+        if not scored:
+            return None
+        # Home attacks east in odd periods.
+        return "east" if (scored[0].by == "home") == (scored[0].period % 2 == 1) else "west"
+
+    def amend(self, saved: SavedGame, call: Call) -> str | None:
+        """Take a correction of an earlier game, or the undo of one."""
+        corrections = [each.id for each in saved.log if isinstance(each, Correct)]
+        if not (isinstance(call, Correct) or (isinstance(call, Undo) and call.of in corrections)):
+            return "The table has moved on to another game."
+        call = replace(call, t=saved.t)
+        why = refusal(saved.log, call)
+        if not why:
+            self._record(Called(), Place(saved.id, len(saved.log), call))
         return why
 
     def sensed(self, event: Event) -> Event:
         """Take a detector's event. A goal that cannot count in this game becomes a review."""
-        call = None
-        if isinstance(event, Goal) and self.in_game(event.t_ns):
-            if self._in_play(event.t_ns) and self._faced_off(event.t_ns):
-                call = GoalCall(t=self.t(event.t_ns), id=new_id(), end=event.end, sensed=True)
-            else:
-                event = Review(event.end, event.t_ns, "stoppage", event.evidence)
-        self._add(event, call)
+        game = None if isinstance(event, Rods | Called) else self._game_at(self.t(event.t_ns))
+        if not (game and self.game_id) or game.result:
+            self._record(event, None)  # free play
+            return event
+        if isinstance(event, Goal):
+            call = book_of(game).sensed(game, event.end)
+            if call and (isinstance(call, PenaltyResult) or self._faced_off(event.t_ns)):
+                self._add(event, replace(call, t=game.t, id=new_id(), during=game.period))
+                return event
+            event = Review(event.end, event.t_ns, "stoppage", event.evidence)
+        if isinstance(event, Review):
+            self._reviews[str(event.t_ns)] = event
+        self._record(event, Place(self.game_id))
         return event
 
-    def in_game(self, t_ns: int) -> bool:
-        """Whether a game was on at this time. Outside one, the table is in free play."""
-        game = self._game_at(t_ns)
-        return game is not None and game.result is None
-
-    def _game_at(self, t_ns: int) -> Game | None:
-        t = self.t(t_ns)
+    def _game_at(self, t: float) -> AnyGame | None:
         return fold([call for call in standing(self.log) if call.t <= t], t)
 
-    def _in_play(self, t_ns: int) -> bool:
-        game = self._game_at(t_ns)
-        return game is not None and game.running
+    def _last_of_play(self) -> Call | None:
+        calls = reversed(standing(self.log))
+        return next((call for call in calls if isinstance(call, Go | GoalCall)), None)
 
     def _faced_off(self, t_ns: int) -> bool:
         """Whether play has restarted since the last goal: by a "Go", or by the net being clear."""
-        calls = [call for call in standing(self.log) if isinstance(call, Go | GoalCall)]
-        last = calls[-1]
+        last = self._last_of_play()
         if not isinstance(last, GoalCall):
             return True
         since_ns = self._opened_ns + round(last.t * SECOND)
         return t_ns - FACE_OFF_NS >= max(since_ns, self._emptied_ns(last.end, t_ns))
 
+    def _same_goal(self, call: Call) -> str | None:
+        last = self._last_of_play()
+        if isinstance(call, GoalCall) and isinstance(last, GoalCall) and last.end == call.end:
+            if abs(call.t - last.t) < (SAME_SENSED_GOAL_S if last.sensed else SAME_GOAL_S):
+                return "That goal is already counted."
+        return None
+
     def _open(self, call: Open, now_ns: int, pending_ns: int) -> str | None:
         if (game := self.game(now_ns, pending_ns)) and not game.result:
-            return "A game is in progress. Finish or abandon it first."
-        if why := refusal([], call):
-            return why
-        self.game_id, self.log, self._opened_ns = new_id(), [], now_ns
+            return "A game is in progress. Finish it, or end it as unfinished."
+        self.mark_end(now_ns)
+        self.game_id, self.log, self._opened_ns, self._reviews = new_id(), [], now_ns, {}
         self._add(Called(), call)
         return None
 
-    def _add(self, event: Event, call: Call | None) -> None:
-        if call:
-            self.log.append(call)
-        self._record(event, call)
+    def _add(self, event: Event, call: Call) -> None:
+        self._record(event, Place(self.game_id or "", len(self.log), call))
+        self.log.append(call)
 
 
 def new_id() -> str:

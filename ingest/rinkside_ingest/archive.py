@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from rinkside_core.calls import GoalCall
+from rinkside_core.calls import Open
+from rinkside_core.events import Called
 from rinkside_core.messages import Entry
 from rinkside_plumbing.storage import open_database, read
 
@@ -67,7 +68,7 @@ class Archive:
         return sorted(entries, key=lambda entry: entry.stamp.order or 0)
 
     def latest(self, events: tuple[str, ...], limit: int, table: str | None = None) -> list[Entry]:
-        """The newest entries of these kinds. A referee's goal is of the kind "goal" too."""
+        """The newest entries of these kinds: an event's name, or "open". Any goal is a "goal"."""
         rows = self._read(
             f"SELECT payload FROM entries WHERE event IN ({', '.join('?' * len(events))})"
             " AND table_id = coalesce(?, table_id) ORDER BY wall_ns DESC LIMIT ?",
@@ -99,7 +100,9 @@ class Archive:
 
 def _row(entry: Entry) -> tuple[Any, ...]:
     stamp = entry.stamp
-    kind = "goal" if isinstance(stamp.call, GoalCall) else entry.event.__struct_config__.tag
+    kind = "open" if isinstance(stamp.call, Open) else entry.event.__struct_config__.tag
+    if isinstance(entry.event, Called) and entry.event.end:
+        kind = "goal"
     payload = entry.encode().decode()
     return stamp.table, stamp.journal, stamp.seq, kind, stamp.game, stamp.wall_ns, payload
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rinkside_core.calls import GoalCall
-from rinkside_core.events import Goal
-from rinkside_core.game import fold
+from rinkside_core.events import Called, Goal
 from rinkside_core.messages import Entry, Stamp
 from rinkside_core.table import End
 from rinkside_ingest.archive import Archive
+from rinkside_ingest.games import game_of
 
 
 class GoalRecord(NamedTuple):
@@ -33,15 +32,16 @@ def goals_touched(archive: Archive, entries: Iterable[Entry]) -> list[GoalRecord
 
 
 def _goals_of(entries: list[Entry]) -> Iterable[GoalRecord]:
-    game = fold([entry.stamp.call for entry in entries if entry.stamp.call])
+    game = game_of(entries)
     counted = {scored.id: scored for scored in game.goals} if game else {}
     for entry in entries:
-        if isinstance(call := entry.stamp.call, GoalCall):
-            speed_mps = entry.event.speed_mps if isinstance(entry.event, Goal) else None
-            if game and (scored := counted.get(call.id)):
-                scorer = game.home if scored.by == "home" else game.away
+        stamp, event = entry.stamp, entry.event
+        if stamp.call and isinstance(event, Goal | Called) and event.end:
+            speed_mps = event.speed_mps if isinstance(event, Goal) else None
+            if game and (scored := counted.get(stamp.call.id)):
+                scorer = game.name(scored.by)
                 yield GoalRecord(
-                    entry.stamp, call.end, speed_mps, False, scorer, scored.period, scored.clock_s
+                    stamp, event.end, speed_mps, False, scorer, scored.period, scored.clock_s
                 )
             else:
-                yield GoalRecord(entry.stamp, call.end, speed_mps, voided=True)
+                yield GoalRecord(stamp, event.end, speed_mps, voided=True)

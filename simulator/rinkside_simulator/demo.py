@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rinkside_core.calls import Call, Go, Open
+from rinkside_core.calls import Go, Open
+from rinkside_core.fold import Call
 from rinkside_core.game import Game
 from rinkside_core.records import Records, joined
 from rinkside_core.table import Table
@@ -12,7 +13,11 @@ from rinkside_simulator.kits import FIVE_BEAMS, TWO_BEAMS, kit
 from rinkside_simulator.play import play
 from rinkside_simulator.rods import Rods
 
-TABLES = (kit("five-beams", FIVE_BEAMS, rods=True), kit("two-beams", TWO_BEAMS))
+TABLES = (
+    kit("five-beams", FIVE_BEAMS, rods=True),
+    kit("two-beams", TWO_BEAMS),
+    kit("you-referee", ()),
+)
 # A third of the real length, so that a visitor soon sees the ends change.
 PERIOD_S = 60
 BREAK_S, FACE_OFF_S = 4.0, 5.0
@@ -32,4 +37,6 @@ def referee(game: Game | None, idle_s: float) -> Call | None:
     rested = idle_s >= BREAK_S
     if game is None or (game.result and rested):
         return Open(home="Red (simulated)", away="Blue (simulated)", period_s=PERIOD_S)
-    return Go() if not (game.running or game.result) and (rested or game.clock_s > 0) else None
+    return (
+        Go() if not (game.running or game.result) and (rested or len(game.history) == 1) else None
+    )

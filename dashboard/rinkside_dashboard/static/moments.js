@@ -67,11 +67,9 @@ export class Moments {
   #called(before, card) {
     const changes = ["home", "away"].map((side) => goals(card, side) - goals(before, side));
     const known = this.#calls.has(card.last_call);
-    // Only an undo goes back to a known call. A late entry leaves the last call as it was.
-    if (known && card.last_call !== before.last_call) return [];
+    if (card.calls < before.calls) return []; // an undo
     const moments = changes.some((by) => by > 0) && !(before.final && card.final) ? [{ kind: "goal" }] : [];
-    // A goal taken away may uncover a call from before this page was opened.
-    if (card.say && !known && changes.every((by) => by >= 0)) moments.push({ kind: "say", words: card.say });
+    if (card.say && !known) moments.push({ kind: "say", words: card.say });
     return moments;
   }
 

@@ -23,7 +23,7 @@ def _goals(archive: Archive, table: str | None) -> None:
     figures = goal_figures(goals)
     with st.container(horizontal=True):
         st.metric("Goals", figures.goals, border=True)
-        st.metric("Undone", figures.undone, border=True)
+        st.metric("Taken back", figures.undone, border=True)
         st.metric("Fastest shot", _speed(max(figures.speeds_mps, default=None)), border=True)
         st.metric("Median shot", _speed(figures.median_mps), border=True)
     scope = f"The latest {GOALS} goals. " if len(goals) == GOALS else ""

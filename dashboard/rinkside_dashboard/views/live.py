@@ -11,7 +11,9 @@ EVENTS = 10
 
 def show(board: Board, archive: Archive) -> None:
     st.iframe("/scoreboard", height=420)
-    st.link_button("Open the scoreboard for a wall screen", "/scoreboard")
+    with st.container(horizontal=True):
+        st.link_button("Scoreboard for a wall screen", "/scoreboard")
+        st.link_button("Referees' codes", "/join")
     _details(board, archive)
 
 

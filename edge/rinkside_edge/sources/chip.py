@@ -41,7 +41,7 @@ def open_chip(file: TableFile) -> gpiod.Chip:
 
 
 def find_lines(file: TableFile, chip: gpiod.Chip) -> dict[Line, int]:
-    """The offset of every line in the table file, the horn's and lamp's too."""
+    """The offset of every line in the table file, the panel's too."""
     info = chip.get_info()
     count = min(info.num_lines, HEADER_LINES if info.label in HEADER_LABELS else MAX_LINES)
     lines = [chip.get_line_info(offset) for offset in range(count)]
@@ -49,7 +49,7 @@ def find_lines(file: TableFile, chip: gpiod.Chip) -> dict[Line, int]:
     named |= {str(line.offset): line for line in lines}
     offsets: dict[Line, int] = {}
     path: KeyPath
-    for path, wanted in [*file.table.outputs(), *file.table.wiring()]:
+    for path, wanted in [*file.table.panel(), *file.table.wiring()]:
         shown, line = quoted(str(wanted)), named.get(line_key(wanted))
         if line is None:
             raise file.error(path, f"there is no pin {shown}. {info.label} has 0 to {count - 1}.")

@@ -1,30 +1,57 @@
-"""The horn and the goal lamp."""
+"""The horn, the goal lamp and the three buttons, through gpiozero."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, chdir, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import asdict
 
 from rinkside_core.errors import UserError
-from rinkside_core.table import Line, Table
+from rinkside_core.table import End, Line, Table
 from rinkside_core.units import MS, NEVER, SECOND
 
 if TYPE_CHECKING:
-    from gpiozero import DigitalOutputDevice
+    from gpiozero import Button, DigitalOutputDevice
 
 GOAL_HORN_NS, GOAL_LAMP_NS, PERIOD_HORN_NS = 700 * MS, 3 * SECOND, 2 * SECOND
+HOLD_S, BOUNCE_S = 1.0, 0.02
+ButtonName = Literal["go"] | End
 
 
-class Signals:
-    """Switched off by the loop: gpiozero's own `beep` starts a thread, and waits for the last."""
+class Panel:
+    """Outputs are switched off by the loop: gpiozero's own `beep` waits for a thread."""
 
     def __init__(
-        self, horn: "DigitalOutputDevice | None" = None, lamp: "DigitalOutputDevice | None" = None
+        self,
+        horn: "DigitalOutputDevice | None" = None,
+        lamp: "DigitalOutputDevice | None" = None,
+        buttons: "dict[ButtonName, Button] | None" = None,
     ) -> None:
-        self._horn, self._lamp = horn, lamp
+        self._horn, self._lamp, self._buttons = horn, lamp, buttons or {}
+        self._held: set[ButtonName] = set()
         self._off_ns: dict[DigitalOutputDevice, int] = {}
+
+    def listen(self, pressed: Callable[[ButtonName, bool], None]) -> None:
+        """Report each press once, with whether it was a long one."""
+
+        def wire(name: ButtonName, button: "Button") -> None:
+            def held() -> None:
+                self._held.add(name)
+                pressed(name, True)
+
+            def released() -> None:
+                if name in self._held:
+                    self._held.discard(name)
+                else:
+                    pressed(name, False)
+
+            button.when_held, button.when_released = held, released
+
+        for name, button in self._buttons.items():
+            wire(name, button)
 
     @property
     def wake_ns(self) -> int:
@@ -48,12 +75,12 @@ class Signals:
             self._off_ns[device] = max(until_ns, self._off_ns.get(device, 0))
 
 
-def open_signals(
+def open_panel(
     table: Table, offsets: Mapping[Line, int], chip_path: str, stack: ExitStack
-) -> Signals:
-    if not table.outputs():
-        return Signals()
-    from gpiozero import LED, Buzzer
+) -> Panel:
+    if not table.panel():
+        return Panel()
+    from gpiozero import LED, Button, Buzzer
 
     def opened(kind: Any, line: Line | None) -> Any:
         if line is None:
@@ -67,13 +94,20 @@ def open_signals(
         factory = None
         if "GPIOZERO_PIN_FACTORY" not in os.environ:
             factory = stack.enter_context(closing(_lgpio_factory(chip_path)))
-        return Signals(opened(Buzzer, table.horn), opened(LED, table.lamp))
+        lines: dict[Any, Line] = asdict(table.buttons) if table.buttons else {}
+        buttons = {
+            name: stack.enter_context(
+                Button(offsets[line], bounce_time=BOUNCE_S, hold_time=HOLD_S, pin_factory=factory)
+            )
+            for name, line in lines.items()
+        }
+        return Panel(opened(Buzzer, table.horn), opened(LED, table.lamp), buttons)
     except ImportError:
         raise UserError(
-            'The horn and lamp need lgpio: pip install ".[pi]" in the checkout.'
+            'The horn, lamp and buttons need lgpio: pip install ".[pi]" in the checkout.'
         ) from None
     except Exception as error:  # lgpio's errors share no base with gpiozero's
-        raise UserError(f"The horn or lamp cannot be switched: {error}.") from None
+        raise UserError(f"The horn, lamp or buttons cannot be opened: {error}.") from None
 
 
 def _lgpio_factory(chip_path: str) -> Any:

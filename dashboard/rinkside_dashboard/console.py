@@ -1,0 +1,128 @@
+"""Everything that the referee's console shows and offers at one table."""
+
+from typing import Any
+
+import msgspec
+
+from rinkside_core.book import Menus
+from rinkside_core.calls import Dismiss, GoalCall, Undo
+from rinkside_core.events import Review
+from rinkside_core.fold import book_of
+from rinkside_core.game import Game, other
+from rinkside_core.messages import Live
+from rinkside_core.sprtec import SprtecGame
+from rinkside_core.words import MEANINGS, clock
+from rinkside_dashboard.board import Heard
+from rinkside_dashboard.card import card, round_s
+
+# A label, with a `call` to make, `choices` to open, or an `action` of the page's or the hub's.
+Button = dict[str, Any]
+
+
+def console(heard: Heard, hall: list[Heard], organiser: bool) -> dict[str, Any]:
+    live, game = heard.live, heard.live.game
+    menus = book_of(game).menus(game) if game else None
+    buttons: dict[str, Any] = {"go": {"label": "New game", "action": "new_game"}}
+    if game and menus:
+        buttons |= _book_buttons(game, menus)
+    if live.last_call and live.last_call.id:
+        buttons["undo"] = {
+            "label": f"Undo {live.last_call.words}",
+            "call": Undo(of=live.last_call.id),
+        }
+    more = [*(menus.more if menus else ()), *_extras(live, organiser)]
+    buttons["more"] = {"label": "More…", "choices": more}
+    prompt: list[Any] = list(menus.prompt) if menus else []
+    if waits_for_round(game):
+        if round_clock_s(hall) is not None:
+            prompt.append({"label": "Join the round's clock", "action": "join_round"})
+        elif organiser:
+            prompt.append({"label": "Start all tables", "action": "start_round"})
+    view = {
+        "card": card(heard),
+        # Sent back with each tap, so that a tap held up by the network expires.
+        "seen": {"journal": live.journal, "now_ns": str(live.now_ns), "game": live.game_id},
+        "rules": str(game.__struct_config__.tag) if game else live.rules,
+        "buttons": buttons,
+        "prompt": prompt,
+        "review": next((_review(game, *each) for each in reversed(live.reviews.items())), None),
+        "notes": {game.defended_by(side): note for side, note in menus.notes.items()}
+        if game and menus
+        else {},
+        "spots": game.spots if game else (),
+        "flagged": _flagged(game),
+    }
+    built: dict[str, Any] = msgspec.to_builtins(view)
+    return built
+
+
+def waits_for_round(game: Game | None) -> bool:
+    return (
+        isinstance(game, SprtecGame)
+        and game.next_t is None
+        and game.clock_s > 0
+        and not game.result
+    )
+
+
+def round_clock_s(hall: list[Heard]) -> float | None:
+    """How long the Šprtec round has run, by the middle one of the tables that are playing it."""
+    times = [
+        s + each.age_s
+        for each in hall
+        if not each.silent and (s := round_s(each.live.game)) is not None
+    ]
+    return sorted(times)[len(times) // 2] if times else None
+
+
+def _book_buttons(game: Game, menus: Menus) -> dict[str, Any]:
+    buttons: dict[str, Any] = {
+        "pause": menus.pause,
+        "no-goal": {"label": "No goal…", "choices": menus.no_goal},
+    }
+    if not game.result:
+        buttons["go"] = menus.go
+    for end, side in (("west", game.west), ("east", other(game.west))):
+        title = f"Against {game.name(side)}"
+        buttons[f"goal-{end}"] = menus.goal[side]
+        buttons[f"against-{end}"] = {
+            "label": "Call against…",
+            "title": title,
+            "choices": menus.against[side],
+        }
+    return buttons
+
+
+def _extras(live: Live, organiser: bool) -> list[Button]:
+    game = live.game
+    earlier = [
+        {"label": f"{each.words} ({each.period}, {clock(each.clock_s)})", "call": Undo(of=each.id)}
+        for each in reversed(game.history if game else [])
+        if each.id
+    ]
+    may_correct = organiser or bool(game and game.result)
+    return [
+        {"label": "Undo an earlier call…", "choices": earlier},
+        {"label": "Correct a result…", "action": "results" if may_correct else None},
+        {"label": "Mirror the screen", "action": "mirror"},
+    ]
+
+
+def _review(game: Game | None, name: str, review: Review) -> dict[str, Any]:
+    scorer = f" for {game.name(game.attacker_of(review.end))}" if game else ""
+    return {
+        "words": f"Goal{scorer}? {MEANINGS[review.reason].capitalize()}.",
+        "evidence": review.evidence,
+        "choices": [
+            {"label": "Goal", "call": GoalCall(end=review.end, review=name)},
+            {"label": "No", "call": Dismiss(review=name)},
+        ],
+    }
+
+
+def _flagged(game: Game | None) -> str:
+    """A call that an undo has made illegal since."""
+    if not (game and game.refused):
+        return ""
+    refused = game.refused[-1]
+    return f"An earlier {refused.call['call'].replace('_', ' ')} no longer counts. {refused.why}"

@@ -1,0 +1,166 @@
+"""The hub's end of a referee's console: checks its key, and passes its taps to the table."""
+
+import asyncio
+import time
+from contextlib import aclosing, suppress
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from rinkside_core.calls import CallId, Correct, Go, Undo
+from rinkside_core.fold import Call
+from rinkside_core.messages import EXPIRY_NS, Command, command
+from rinkside_core.table import Id
+from rinkside_core.words import scoreline
+from rinkside_dashboard.board import Board
+from rinkside_dashboard.console import console, round_clock_s, waits_for_round
+from rinkside_dashboard.keys import Keys
+from rinkside_ingest.archive import Archive
+from rinkside_ingest.games import latest_games
+from rinkside_plumbing.mqtt import Link
+
+MAX_TAP_BYTES, MAX_TAPS_PER_S = 4096, 30
+HELLO_S, RESULTS = 10, 12
+
+
+class Hello(Struct):
+    table: Id
+    key: Annotated[str, Meta(max_length=100)]
+
+
+class Seen(Struct):
+    """The table as the phone last saw it."""
+
+    journal: Id
+    now_ns: Annotated[int, Meta(ge=0, le=2**62)]
+    game: Id | None
+
+
+class Tap(Struct):
+    id: CallId
+    seen: Seen
+    call: Call | None = None
+    action: Literal["start_round", "join_round", "results"] | None = None
+    # An earlier game, to correct.
+    game: Id | None = None
+
+
+class Desk:
+    def __init__(self, board: Board, archive: Archive, link: Link, keys: Keys) -> None:
+        self.board, self.archive, self.link, self._keys = board, archive, link, keys
+
+    async def serve(self, socket: WebSocket) -> None:
+        await socket.accept()
+        with suppress(WebSocketDisconnect, RuntimeError, TimeoutError, KeyError):
+            try:
+                hello = _parse(await asyncio.wait_for(socket.receive_text(), HELLO_S), Hello)
+            except ValueError:
+                hello = None
+            if hello and self._keys.opens(hello.key, hello.table):
+                await _Phone(self, socket, hello.table, self._keys.is_organiser(hello.key)).run()
+            else:
+                await socket.send_json({"locked": True})
+
+
+class _Phone:
+    def __init__(self, desk: Desk, socket: WebSocket, table: str, organiser: bool) -> None:
+        self._desk, self._socket, self._table, self._organiser = desk, socket, table, organiser
+        self._waiting: str | None = None
+
+    async def run(self) -> None:
+        pushing = asyncio.create_task(self._push())
+        try:
+            while True:
+                text, started_s = await self._socket.receive_text(), time.monotonic()
+                try:
+                    await self._tapped(_parse(text, Tap))
+                except ValueError as error:
+                    await self._send({"invalid": f"That call is not valid: {error}."})
+                await asyncio.sleep(started_s + 1 / MAX_TAPS_PER_S - time.monotonic())
+        finally:
+            pushing.cancel()
+
+    async def _push(self) -> None:
+        board, sent_s = self._desk.board, 0.0
+        with suppress(WebSocketDisconnect, RuntimeError):
+            async with aclosing(board.changes()) as changes:
+                async for changed in changes:
+                    heard, message = board.table(self._table), dict[str, Any]()
+                    if heard and any(each.live.table == self._table for each in changed):
+                        message["view"] = console(heard, board.tables(), self._organiser)
+                    if self._waiting and (reply := board.reply(self._table, self._waiting)):
+                        message["reply"], self._waiting = (
+                            {"id": reply.id, "refused": reply.refused},
+                            None,
+                        )
+                    if message or time.monotonic() - sent_s > 0.9:
+                        sent_s = time.monotonic()
+                        await self._send(message)
+
+    async def _tapped(self, tap: Tap) -> None:
+        if tap.action == "results":
+            await self._send({"results": await asyncio.to_thread(self._results, tap.seen.game)})
+        elif refused := self._forward(tap):
+            await self._send({"reply": {"id": tap.id, "refused": refused}})
+        else:
+            self._waiting = tap.id
+
+    def _forward(self, tap: Tap) -> str | None:
+        board, link, call = self._desk.board, self._desk.link, tap.call
+        heard = board.table(self._table)
+        if heard is None:
+            return None  # the phone sends it again
+        current = {tap.seen.game, tap.game or tap.seen.game} == {heard.live.game_id}
+        if not self._organiser and (tap.action == "start_round" or (tap.game and not current)):
+            return "That needs the organiser's code."
+        if not self._organiser and not current and isinstance(call, Correct | Undo):
+            return "The table has moved on to another game."
+        if tap.action == "join_round":
+            if (elapsed_s := round_clock_s(board.tables())) is None:
+                return "No round is being played."
+            call = Go(elapsed_s=elapsed_s)
+        elif tap.action == "start_round":
+            call = Go()
+            in_time = heard.live.now_ns <= tap.seen.now_ns + EXPIRY_NS
+            for other in board.tables():
+                if in_time and other is not heard and waits_for_round(other.live.game):
+                    link.send("command", command(other.live, Go(id=tap.id)))
+        if call is None:
+            return "That tap made no call."
+        sent = Command(
+            table=self._table,
+            journal=tap.seen.journal,
+            expires_ns=tap.seen.now_ns + EXPIRY_NS,
+            game_id=tap.game or tap.seen.game,
+            call=replace(call, id=tap.id),
+        )
+        link.send("command", sent)
+        return None
+
+    def _results(self, current: str | None) -> list[dict[str, Any]]:
+        return [
+            {
+                "label": scoreline(game),
+                "game": name,
+                "home": game.home,
+                "away": game.away,
+                "score": game.score,
+            }
+            for name, game, _ in latest_games(self._desk.archive, RESULTS, self._table)
+            if game.result and (self._organiser or name == current)
+        ]
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        await self._socket.send_text(msgspec.json.encode(message).decode())
+
+
+def _parse(text: str, kind: Any) -> Any:
+    if len(text) > MAX_TAP_BYTES:
+        raise ValueError("it is too long")
+    try:
+        return msgspec.json.decode(text, type=kind, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(str(error)) from None

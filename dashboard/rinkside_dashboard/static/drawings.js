@@ -1,0 +1,27 @@
+// The console's two small pictures.
+function shape(name, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  return element;
+}
+
+export function spots(places) {
+  return places.map(({ x, y }) => shape("circle", { cx: 100 * x, cy: -50 * y, r: 10 }));
+}
+
+// One row for each beam, with a bar while it was blocked.
+export function timeline(evidence) {
+  const lines = [...new Set(evidence.map(([line]) => line))];
+  const endUs = 1.15 * Math.max(1, ...evidence.map(([, us]) => us));
+  const svg = shape("svg", { viewBox: `0 0 100 ${Math.max(2, lines.length)}`, preserveAspectRatio: "none", role: "img" });
+  svg.setAttribute("aria-label", `Beams ${lines.join(", ")} over ${Math.round(endUs / 1000)} ms`);
+  lines.forEach((line, row) => {
+    const edges = evidence.filter(([each]) => each === line);
+    if (!edges[0][2]) edges.unshift([line, 0, true]);
+    edges.forEach(([, us, blocked], index) => {
+      const width = (100 * ((edges[index + 1]?.[1] ?? endUs) - us)) / endUs;
+      if (blocked) svg.append(shape("rect", { x: (100 * us) / endUs, y: row + 0.15, width: Math.max(width, 1), height: 0.7 }));
+    });
+  });
+  return svg;
+}

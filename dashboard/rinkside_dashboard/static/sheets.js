@@ -1,0 +1,53 @@
+// The console's menus and forms, which cover its main buttons while they are open.
+import { put } from "./feed.js";
+
+const $ = (selector) => document.querySelector(selector);
+
+export function usable(choice) {
+  return Boolean(choice && (choice.call || choice.action || choice.choices?.length));
+}
+
+export function button(choice, onTap) {
+  const element = Object.assign(document.createElement("button"), { textContent: choice.label, disabled: !usable(choice) });
+  element.onclick = () => onTap(choice);
+  return element;
+}
+
+export function open(sheet) {
+  for (const each of document.querySelectorAll(".sheet")) each.hidden = each !== sheet;
+}
+
+export function openMenu({ label, title, choices }, onTap) {
+  put($("#menu h2"), title ?? label.replace("…", ""));
+  $("#menu .choices").replaceChildren(...choices.map((choice) => button(choice, onTap)));
+  open($("#menu"));
+}
+
+function openForm(form, submit) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    submit(form.elements);
+  };
+  open(form);
+}
+
+export function openNewGame(rules, onTap) {
+  const form = $("#new-game");
+  form.reset();
+  form.elements.rules.value = rules;
+  openForm(form, (fields) => {
+    const [home, away] = [fields.home, fields.away].map((field) => field.value.trim() || field.placeholder);
+    const starter = fields.east_starts.checked ? "away" : "home";
+    onTap({ call: { call: "open", home, away, starter, rules: fields.rules.value, playoff: fields.playoff.checked } });
+  });
+}
+
+export function openCorrection(result, onTap) {
+  const form = $("#correct");
+  const { home, away } = form.elements;
+  [home.value, away.value] = result.score;
+  put(home.previousSibling, result.home);
+  put(away.previousSibling, result.away);
+  form.querySelector(".swap").onclick = () => ([home.value, away.value] = [away.value, home.value]);
+  openForm(form, () => onTap({ game: result.game, call: { call: "correct", score: [+home.value, +away.value] } }));
+}
