@@ -22,12 +22,15 @@ TIME_TAPS = """() => {
     addEventListener("click", (event) => (tappedMs = event.timeStamp), true);
     const status = document.querySelector("#status");
     new MutationObserver(() => {
-        if (tappedMs && status.textContent === "Saved") taps.push(performance.now() - tappedMs), (tappedMs = null);
+        if (!tappedMs || status.textContent !== "Saved") return;
+        taps.push(performance.now() - tappedMs);
+        tappedMs = null;
     }).observe(status, { childList: true });
 }"""
 TIME_CLOCK = """(clock) => {
     window.shown = {};
-    new MutationObserver(() => (shown[clock.textContent] ??= Date.now())).observe(clock, { childList: true });
+    const note = () => (shown[clock.textContent] ??= Date.now());
+    new MutationObserver(note).observe(clock, { childList: true });
 }"""
 
 

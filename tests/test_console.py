@@ -12,6 +12,10 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
+from rinkside_core.calls import Go, Open, Pause
+from rinkside_core.fold import fold
+from rinkside_dashboard.card import round_s
+from rinkside_dashboard.console import waits_for_round
 from rinkside_simulator.kits import FIVE_BEAMS, kit
 from tests.support.hall import Phone
 from tests.support.play import Play
@@ -41,6 +45,7 @@ def test_a_whole_nethl_game(hall):
     phone.tap("#more", "Correct a result", "<b>x", "Swap").call("Correct it").shows(0, 1)
     page = hall.open("/games")
     expect(page.locator("td", has_text="1–0").first).to_be_attached()
+    expect(page.locator("td", has_text=re.compile("^P$"))).to_be_attached()
     expect(page.locator("td", has_text="<b>x $a$").first).to_be_attached()
 
 
@@ -61,6 +66,14 @@ def test_a_whole_sprtec_round_on_one_clock(hall):
     phone.says("Final", "#phase").shows(2, 1)
     late.says("Final", "#phase")
     hall.phone("table-2").says("Final", "#phase")
+
+
+def test_a_table_stopped_in_a_break_may_rejoin_and_sudden_death_is_no_round():
+    start = [Open(rules="sprtec", playoff=True), Go()]
+    assert waits_for_round(fold([*start, Pause(t=370, power_cut=True)]))
+    assert round_s(fold(start, 370)) == 370
+    assert not waits_for_round(fold(start, 1200))
+    assert round_s(fold([*start, Go(t=1200)], 1210)) is None
 
 
 @pytest.mark.parametrize("size", [(320, 520), (430, 820)])
@@ -106,7 +119,7 @@ def test_a_review_shows_its_evidence_and_can_be_made_a_goal(hall, start, tmp_pat
     table, trace = Play(kit("t", FIVE_BEAMS)).goal(8).block("H", 8.3, 0.2).files(tmp_path)
     phone = hall.start().phone("t")
     start(Process(tmp_path, sys.executable, "-c", SENSED, table, trace, hall.broker, hall.data))
-    phone.new_game("Red", "Blue").call("#go").says("Goal for Blue? A hand", "#ask")
+    phone.new_game("Red", "Blue").call("#go").says("Goal for Blue? A hand")
     expect(phone["#ask rect"]).to_have_count(5)
     expect(phone["#pause"]).to_be_enabled()
     phone.call("#ask button:first-of-type").shows(0, 1)
@@ -121,10 +134,11 @@ from rinkside_cli import files, parts, process
 from rinkside_edge.panel import Panel
 from rinkside_edge.sources import paced, trace
 from rinkside_plumbing import address, mqtt
-table, link = files.read_table(Path(sys.argv[1])).table, mqtt.Link(address.broker_address(sys.argv[3]), "t")
+table, data = files.read_table(Path(sys.argv[1])).table, Path(sys.argv[4])
+link = mqtt.Link(address.broker_address(sys.argv[3]), "t")
 source = paced.PacedSource(table.offsets(), iter(trace.Trace(Path(sys.argv[2]), table)))
 source._ended = True
-process.run_alone(lambda life: parts.run_table(table, source, "sensor", Panel(), link, Path(sys.argv[4]), life))
+process.run_alone(lambda life: parts.run_table(table, source, "sensor", Panel(), link, data, life))
 """
 
 
@@ -137,6 +151,8 @@ def test_the_organiser_corrects_an_earlier_game_and_a_referee_cannot(hall):
     phone = hall.organiser().tap("#more", "Correct a result", "Red 1–0 Blue", "Swap")
     phone.call("Correct it").shows(0, 0).tap("#more", "Correct a result")
     expect(phone.page.get_by_role("button", name="Red 0–1 Blue")).to_be_visible()
+    hall.hub.kill()
+    hall.start().phone().says("Green", "#name-west")
 
 
 def exchange(hall, key, table, **tap):

@@ -231,6 +231,9 @@ def test_a_command_counts_once_and_only_in_its_time_and_game(mosquitto, table, s
 
     assert refused("a") is None
     assert refused("a") is None
+    assert "already counted" in refused("twice")
+    time.sleep(1.1)
+    assert "already counted" in refused("twice")
     assert "too long" in refused("b", expires_ns=0)
     assert "too long" in refused("c", journal="an-earlier-start")
     assert "another game" in refused("d", game_id="other")

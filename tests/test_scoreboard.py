@@ -307,7 +307,8 @@ def test_a_call_is_spoken_once_and_an_undo_is_silent(wall):
     expect(wall.find(".flash")).to_have_text(MOVE)
     goal = card(score=(1, 0), last_call="goal")
     wall.push(goal).hears("short horn")
-    wall.push(card(last_call="no goal")).push(goal).push(warned).hears()
+    wall.push(card(last_call="no goal", calls=6)).push(goal).push(warned | {"calls": 4}).hears()
+    wall.push(card(say=MOVE, last_call="from before this page", calls=3)).hears()
     wall.push(warned | {"clock_s": 29.5}).push(warned | {"clock_s": 0}).hears()
     wall.push(card(say=MOVE, last_call="warn again")).hears(MOVE)
 

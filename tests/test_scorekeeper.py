@@ -2,9 +2,10 @@
 
 import pytest
 
-from rinkside_core.calls import Go, GoalCall, Open, Pause
+from rinkside_core.calls import Go, GoalCall, Open, Pause, Undo
 from rinkside_core.nethl.calls import BladeInCrease
 from rinkside_core.records import split
+from rinkside_core.sprtec.calls import Violation
 from rinkside_core.units import MS, NEVER, SECOND
 from rinkside_edge.journal import SavedGame
 from rinkside_edge.scorekeeper import Scorekeeper
@@ -17,7 +18,10 @@ class Night:
     def __init__(self, play):
         self.events, self._now_ns, self._rest = [], 0, play.records()
         self.sensing = Sensing(play.table, play.table.offsets())
-        self.keeper = Scorekeeper(lambda *_: None, self.sensing.emptied_ns)
+        self.recorded = []
+        self.keeper = Scorekeeper(
+            lambda event, _: self.recorded.append(event), self.sensing.emptied_ns
+        )
 
     def at(self, seconds):
         for self._now_ns in range(self._now_ns, round(seconds * SECOND) + 1, 50 * MS):  # noqa: B020
@@ -81,16 +85,42 @@ def test_a_goal_that_the_referee_also_taps_counts_once(play):
 
 
 def test_an_accepted_review_counts_when_the_puck_went_in(play):  # NETHL 6.a
-    night = Night(play.goal(6)).call(Open(period_s=5)).call(Go()).at(8).call(Go()).at(9)
-    [name] = night.keeper.reviews(9 * SECOND)
+    night = (
+        Night(play.goal(6)).call(Open(period_s=5)).call(Go()).at(4).call(Pause()).at(8).call(Go())
+    )
+    [name] = night.at(8.5).keeper.reviews(9 * SECOND)
     night.call(GoalCall(end="west", review=name, id="g"))
-    assert (night.game.goals[0].period, night.game.score) == (1, (0, 1))
+    assert (night.game.goals[0].clock_s, night.game.score) == (1, (0, 1))
     assert night.keeper.last_call(night.game).id == "g"
 
 
 def test_the_beams_judge_a_penalty_shot(play):  # NETHL 12.e
     night = Night(play.goal(6)).call(Open()).call(Go()).at(1).call(BladeInCrease(by="home"))
     assert (night.at(4).call(Go()).at(8).game.score, night.game.penalty_shot) == ((0, 1), None)
+    assert "already counted" in night.keeper.call(GoalCall(end="west"), 8 * SECOND, NEVER)
+
+
+def test_no_review_outlasts_a_change_of_ends(play):
+    night = Night(play.goal(6)).call(Open(period_s=5)).call(Go()).at(8)
+    assert night.keeper.reviews(8 * SECOND)
+    assert not night.call(Go()).keeper.reviews(8 * SECOND)
+
+
+def test_a_tap_that_the_change_of_ends_overtakes_goes_to_the_player_it_was_for(play):
+    night = Night(play).call(Open(rules="sprtec", period_s=5, break_s=1)).call(Go()).at(6.1)
+    assert night.call(GoalCall(end="east", during=1)).game.score == (1, 0)
+
+
+def test_a_game_with_calls_cannot_be_erased(play):
+    night = Night(play).call(Open(id="o")).call(Go(id="go"))
+    assert "erase" in night.keeper.call(Undo(of="o"), 0, NEVER)
+    assert night.call(Undo(of="go")).call(Undo(of="o")).game is None
+
+
+def test_a_puck_that_went_in_with_a_foul_is_on_record(play):  # Šprtec 16.4 may restore it
+    night = Night(play).call(Open(rules="sprtec")).call(Go())
+    night.call(Violation(by="home", fouls=1, goal_end="east"))
+    assert (night.game.score, night.recorded[-1].end) == ((0, 0), "east")
 
 
 def test_with_no_game_a_goal_is_free_play(play):

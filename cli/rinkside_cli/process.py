@@ -2,8 +2,10 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 
 
@@ -40,10 +42,17 @@ def start_log(name: str) -> None:
     )
 
 
+def _die(failure: threading.ExceptHookArgs) -> None:
+    """A part that has lost a thread may look well and save nothing. Restarted, it recovers."""
+    logging.critical("Stopping after an internal error.", exc_info=failure.exc_value)
+    os._exit(1)
+
+
 def run_part(name: str, part: Part, life: Life, stop_on: tuple[signal.Signals, ...]) -> None:
     start_log(name)
     # Python's default lets one thread keep the others waiting for 5 ms.
     sys.setswitchinterval(0.0005)
+    threading.excepthook = _die
     for number in stop_on:
         signal.signal(number, life.stop)
     part(life)

@@ -67,7 +67,7 @@ class Rods(_Event, frozen=True, tag="rods"):
 
 
 class Called(_Event, frozen=True, tag="call"):
-    """Nothing was sensed: the entry holds a call. `end` is the net, if the call gave a goal."""
+    """Nothing was sensed: the entry holds a call. `end` is the net, if a puck went in."""
 
     end: End | None = None
 

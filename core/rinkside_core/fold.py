@@ -98,7 +98,7 @@ def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:
 
 
 def _placed(opening: Open, calls: list[Call], t: float) -> list[tuple[float, Call]]:
-    """Each call with the time that it takes effect: for a late entry, the end of its period's break."""
+    """Each call with when it takes effect: for a late entry, at the end of its period's break."""
     without = _play(opening, [(call.t, call) for call in calls if not call.period], t)
     starts, unasked = without.period_starts, [each.call for each in without.refused]
     timed, latest = [], None
@@ -114,7 +114,8 @@ def _placed(opening: Open, calls: list[Call], t: float) -> list[tuple[float, Cal
         elif isinstance(call, Go | Correct):
             timed.append((call.t, call))
         else:
-            timed.append((call.t, replace(call, during=bisect_left(starts, call.t) + 1)))
+            during = call.during or bisect_left(starts, call.t) + 1
+            timed.append((call.t, replace(call, during=during)))
     return timed
 
 

@@ -22,6 +22,11 @@ class Scored(Struct, frozen=True):
     period: int
     clock_s: float
 
+    @property
+    def end(self) -> End:
+        """The net. Home attacks east in odd periods."""
+        return "east" if (self.by == "home") == (self.period % 2 == 1) else "west"
+
 
 class Logged(Struct, frozen=True):
     """A call that took effect, in words."""

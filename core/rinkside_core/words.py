@@ -2,6 +2,7 @@
 
 import math
 
+from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import (
     Event,
     Fault,
@@ -14,6 +15,7 @@ from rinkside_core.events import (
 )
 from rinkside_core.fold import book_of
 from rinkside_core.game import Game
+from rinkside_core.nethl import NethlGame
 
 MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "bounce_out": "the puck bounced out",
@@ -46,6 +48,20 @@ def phase(game: Game | None) -> str:
 
 def scoreline(game: Game) -> str:
     return f"{game.home} {game.score[0]}–{game.score[1]} {game.away}"
+
+
+def score_sheet(game: NethlGame) -> dict[Side, list[str]]:
+    """NETHL 5.d: for each player and period, goals numbered as they came, and P for a shot."""
+    sheet: dict[Side, list[str]] = {side: [] for side in SIDES}
+    goals = 0
+    for period in game.sheet:
+        marks: dict[Side, list[str]] = {side: [] for side in SIDES}
+        for mark in period:
+            goals += mark.kind != "P"
+            marks[mark.by].append("P" * (mark.kind != "goal") + str(goals) * (mark.kind != "P"))
+        for side in SIDES:
+            sheet[side].append(" ".join(marks[side]))
+    return sheet
 
 
 def told(event: Event) -> str:

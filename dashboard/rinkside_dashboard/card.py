@@ -7,6 +7,7 @@ from rinkside_core.fold import book_of
 from rinkside_core.game import Game, of, other
 from rinkside_core.messages import Live
 from rinkside_core.sprtec import SprtecGame
+from rinkside_core.sprtec.state import THIRDS
 from rinkside_core.words import phase, told
 from rinkside_dashboard.board import SILENT_S, Heard
 
@@ -51,9 +52,10 @@ def card(heard: Heard) -> dict[str, Any]:
 
 
 def round_s(game: Game | None) -> float | None:
-    """How long a Šprtec table's clock has run, while it is running."""
-    ticking = isinstance(game, SprtecGame) and game.next_t is not None
-    return game.elapsed_s if isinstance(game, SprtecGame) and ticking else None
+    """How long a Šprtec table's round has run, while it runs. Sudden death is its own affair."""
+    if isinstance(game, SprtecGame) and game.next_t is not None and game.period <= THIRDS:
+        return game.elapsed_s
+    return None
 
 
 def _player(game: Game, side: Side) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from rinkside_core.fold import book_of
 from rinkside_core.game import Game, other
 from rinkside_core.messages import Live
 from rinkside_core.sprtec import SprtecGame
+from rinkside_core.sprtec.state import THIRDS
 from rinkside_core.words import MEANINGS, clock
 from rinkside_dashboard.board import Heard
 from rinkside_dashboard.card import card, round_s
@@ -41,7 +42,12 @@ def console(heard: Heard, hall: list[Heard], organiser: bool) -> dict[str, Any]:
     view = {
         "card": card(heard),
         # Sent back with each tap, so that a tap held up by the network expires.
-        "seen": {"journal": live.journal, "now_ns": str(live.now_ns), "game": live.game_id},
+        "seen": {
+            "journal": live.journal,
+            "now_ns": str(live.now_ns),
+            "game": live.game_id,
+            "period": game.period if game else None,
+        },
         "rules": str(game.__struct_config__.tag) if game else live.rules,
         "buttons": buttons,
         "prompt": prompt,
@@ -57,12 +63,10 @@ def console(heard: Heard, hall: list[Heard], organiser: bool) -> dict[str, Any]:
 
 
 def waits_for_round(game: Game | None) -> bool:
-    return (
-        isinstance(game, SprtecGame)
-        and game.next_t is None
-        and game.clock_s > 0
-        and not game.result
-    )
+    """Not started yet, or stopped by a power cut, with some of its thirds still to play."""
+    if not isinstance(game, SprtecGame) or game.result:
+        return False
+    return game.next_t is None and game.stage != "after" and game.period <= THIRDS
 
 
 def round_clock_s(hall: list[Heard]) -> float | None:

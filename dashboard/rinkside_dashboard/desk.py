@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from rinkside_core.calls import CallId, Correct, Go, Undo
+from rinkside_core.calls import CallId, Correct, Go, Period, Undo
 from rinkside_core.fold import Call
 from rinkside_core.messages import EXPIRY_NS, Command, command
 from rinkside_core.table import Id
@@ -37,6 +37,7 @@ class Seen(Struct):
     journal: Id
     now_ns: Annotated[int, Meta(ge=0, le=2**62)]
     game: Id | None
+    period: Period | None
 
 
 class Tap(Struct):
@@ -117,7 +118,7 @@ class _Phone:
         if not self._organiser and (tap.action == "start_round" or (tap.game and not current)):
             return "That needs the organiser's code."
         if not self._organiser and not current and isinstance(call, Correct | Undo):
-            return "The table has moved on to another game."
+            return "The table has moved on to another game. Check the Games page."
         if tap.action == "join_round":
             if (elapsed_s := round_clock_s(board.tables())) is None:
                 return "No round is being played."
@@ -135,7 +136,7 @@ class _Phone:
             journal=tap.seen.journal,
             expires_ns=tap.seen.now_ns + EXPIRY_NS,
             game_id=tap.game or tap.seen.game,
-            call=replace(call, id=tap.id),
+            call=replace(call, id=tap.id, during=tap.seen.period),
         )
         link.send("command", sent)
         return None

@@ -9,8 +9,9 @@ from rinkside_core.events import Called
 from rinkside_core.fold import fold
 from rinkside_core.game import Logged
 from rinkside_core.messages import Stamp
+from rinkside_core.nethl import NethlGame
 from rinkside_core.units import SECOND
-from rinkside_core.words import clock, phase, told
+from rinkside_core.words import clock, phase, score_sheet, told
 from rinkside_dashboard.board import Heard
 from rinkside_dashboard.card import warnings
 from rinkside_ingest.archive import Archive
@@ -72,6 +73,13 @@ def game_rows(records: list[GameRecord]) -> list[Row]:
             else "",
         }
         for record in records
+    ]
+
+
+def sheet_rows(game: NethlGame) -> list[Row]:
+    return [
+        {"Player": game.name(side)} | {f"Period {n}": marks for n, marks in enumerate(periods, 1)}
+        for side, periods in score_sheet(game).items()
     ]
 
 

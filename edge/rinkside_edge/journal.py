@@ -87,9 +87,11 @@ class Journal:
 
     def last_game(self) -> SavedGame | None:
         """The latest game from this kind of source: a simulated one never resumes as a real one."""
+        # By when it was opened: the last entry of all may correct an older game.
         found = self._read(
-            "SELECT game FROM entries CROSS JOIN journals ON journal = id"
-            " WHERE game IS NOT NULL AND source = ? ORDER BY entries.rowid DESC LIMIT 1",
+            "SELECT game FROM (SELECT game, journal, min(rowid) AS opened FROM entries"
+            " WHERE game IS NOT NULL GROUP BY game) JOIN journals ON journal = id"
+            " WHERE source = ? ORDER BY opened DESC LIMIT 1",
             self._source,
         )
         return self.game(found[0][0]) if found else None

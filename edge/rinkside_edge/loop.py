@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 
@@ -50,6 +51,7 @@ class TableLoop:
         self._fresh: list[Entry] = []
         self._seq = self._saved_seq = self._wall_ns = 0
         self._unsaved_calls: set[str | None] = set()
+        self._refused: deque[tuple[str, str]] = deque(maxlen=256)
         self._verdict: tuple[Verdict | None, int] = (None, LONG_AGO)
         self._game: AnyGame | None = None
         self._was_running = False
@@ -109,7 +111,10 @@ class TableLoop:
         with self._lock:
             if call_id in self._unsaved_calls:
                 return
-            refused = self._obey(command, self._source.now_ns())
+            # A tap that is sent again gets the same answer, though the game may allow it by now.
+            refused = dict(self._refused).get(call_id)
+            if not refused and (refused := self._obey(command, self._source.now_ns())):
+                self._refused.append((call_id, refused))
             if call_id in self._unsaved_calls:
                 return  # the reply waits for the journal
         self._link.send("reply", Reply(table=self._table.id, id=call_id, refused=refused))
@@ -124,9 +129,11 @@ class TableLoop:
             return "That call took too long to arrive. Make it again."
         if current:
             return self._take(call, now_ns)
-        # An earlier game is read from the journal, so the journal must be up to date.
-        if not earlier or self._saved_seq != self._seq:
+        if not earlier:
             return "The table has moved on to another game."
+        # An earlier game is read from the journal, so the journal must be up to date.
+        if self._unsaved_calls:
+            return "The table is still saving. Try again."
         refused = keeper.amend(earlier, call)
         self._publish(now_ns)
         return refused

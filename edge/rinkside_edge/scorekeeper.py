@@ -1,6 +1,7 @@
 """The table's game: orders the calls, runs the clock and says what goes in the journal."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from rinkside_core.calls import (
 )
 from rinkside_core.events import Called, Event, Goal, Review, Rods
 from rinkside_core.fold import AnyGame, Call, book_of, fold, refusal, standing
-from rinkside_core.game import Logged
+from rinkside_core.game import Logged, Scored
 from rinkside_core.table import End
 from rinkside_core.units import NEVER, SECOND
 from rinkside_edge.journal import SavedGame
@@ -47,7 +48,7 @@ class Scorekeeper:
         self.game_id: str | None = None
         self.log: list[Call] = []
         self._opened_ns = 0
-        self._reviews: dict[str, Review] = {}
+        self._reviews: deque[Review] = deque(maxlen=MAX_REVIEWS)
 
     def resume(self, saved: SavedGame, now_ns: int) -> None:
         """Come back from a power cut paused, at the last time that was saved."""
@@ -71,7 +72,7 @@ class Scorekeeper:
         return game
 
     def mark_end(self, now_ns: int) -> None:
-        """A game that the clock has ended needs a last call, or its log would stop short of that."""
+        """A game that the clock has ended needs a last call, or its log would stop short."""
         if (game := fold(self.log)) and not game.result:
             self._add(Called(), Tick(t=self.t(now_ns), id=new_id()))
 
@@ -84,27 +85,31 @@ class Scorekeeper:
         return None
 
     def reviews(self, now_ns: int) -> dict[str, Review]:
-        self._reviews = dict(list(self._reviews.items())[-MAX_REVIEWS:])
+        """Those still open. None outlasts its period: its net would be the other player's."""
+        recent = [each for each in self._reviews if now_ns - each.t_ns < REVIEW_NS]
+        game = self.game(now_ns) if recent else None
+        began_t = game.period_starts[-1] if game and game.period_starts else 0
         return {
-            name: review
-            for name, review in self._reviews.items()
-            if now_ns - review.t_ns < REVIEW_NS and not self.answered(review)
+            str(review.t_ns): review
+            for review in recent
+            if self.t(review.t_ns) >= began_t and not self.answered(review)
         }
 
     def answered(self, review: Review) -> bool:
-        """By name, or by a goal that the referee entered in that net meanwhile."""
+        """By name, or by a goal or a shot's result that the referee entered meanwhile."""
         name, t = str(review.t_ns), self.t(review.t_ns)
         return any(
             (isinstance(call, Dismiss) and call.review == name)
             or (isinstance(call, GoalCall) and call.end == review.end and call.t >= t)
+            or (isinstance(call, PenaltyResult) and call.t >= t)
             for call in standing(self.log)
         )
 
     def call(self, call: Call, now_ns: int, pending_ns: int) -> str | None:
         """Take a referee's call, or say why not."""
         if isinstance(call, Open):
-            return self._open(replace(call, t=0), now_ns, pending_ns)
-        call = replace(call, t=self.t(now_ns))
+            return self._open(replace(call, t=0, during=None, period=None), now_ns, pending_ns)
+        call = replace(call, t=self.t(now_ns), id=call.id or new_id())
         if isinstance(call, GoalCall | PenaltyResult):
             call = replace(call, sensed=False)
         if isinstance(call, GoalCall | Dismiss) and call.review:
@@ -113,27 +118,46 @@ class Scorekeeper:
                 return "That review has been answered, or is too old."
             if isinstance(call, GoalCall):
                 call = replace(call, t=self.t(review.t_ns), end=review.end)
-        if not isinstance(call, Go | Undo | Correct) and (then := self._game_at(call.t)):
-            call = replace(call, during=then.period)
-        why = self._same_goal(call) or refusal(self.log, call)
-        if not why:
-            self._add(Called(self._net_of(call)), call)
-        return why
-
-    def _net_of(self, call: Call) -> End | None:
+        call = self._dated(call)
+        if why := refusal(self.log, call):
+            return why
         game = fold([*self.log, call])
-        scored = [goal for goal in game.goals if goal.id == call.id] if game else []
-        if not scored:
-            return None
-        # Home attacks east in odd periods.
-        return "east" if (scored[0].by == "home") == (scored[0].period % 2 == 1) else "west"
+        if game is None and len(standing(self.log)) > 1:
+            return "That would erase the whole game. End it as unfinished, or correct its result."
+        goal = next((goal for goal in game.goals if goal.id == call.id), None) if game else None
+        if game and goal and self._counted_already(game, goal, call.t):
+            return "That goal is already counted."
+        # A puck that went in is on record even if it does not count: a later call may make it.
+        end = getattr(call, "end", None) or getattr(call, "goal_end", None)
+        self._add(Called(goal.end if goal else end), call)
+        return None
+
+    def _dated(self, call: Call) -> Call:
+        """With the period that it is made in. A phone gives the one that it was showing."""
+        game = self._game_at(call.t)
+        if not game or isinstance(call, Go | Undo | Correct):
+            return replace(call, during=None)
+        # A goal names a net, and the ends changed while the tap was on its way.
+        overtaken = isinstance(call, GoalCall) and (call.during or game.period) < game.period
+        return replace(
+            call, during=game.period, period=call.period or (call.during if overtaken else None)
+        )
+
+    def _counted_already(self, game: AnyGame, goal: Scored, t: float) -> bool:
+        others = {each.id for each in game.goals if each.by == goal.by and each is not goal}
+        return any(
+            abs(t - call.t)
+            < (SAME_SENSED_GOAL_S if getattr(call, "sensed", False) else SAME_GOAL_S)
+            for call in self.log
+            if call.id in others
+        )
 
     def amend(self, saved: SavedGame, call: Call) -> str | None:
         """Take a correction of an earlier game, or the undo of one."""
         corrections = [each.id for each in saved.log if isinstance(each, Correct)]
         if not (isinstance(call, Correct) or (isinstance(call, Undo) and call.of in corrections)):
             return "The table has moved on to another game."
-        call = replace(call, t=saved.t)
+        call = replace(call, t=saved.t, during=None, period=None)
         why = refusal(saved.log, call)
         if not why:
             self._record(Called(), Place(saved.id, len(saved.log), call))
@@ -152,37 +176,27 @@ class Scorekeeper:
                 return event
             event = Review(event.end, event.t_ns, "stoppage", event.evidence)
         if isinstance(event, Review):
-            self._reviews[str(event.t_ns)] = event
+            self._reviews.append(event)
         self._record(event, Place(self.game_id))
         return event
 
     def _game_at(self, t: float) -> AnyGame | None:
         return fold([call for call in standing(self.log) if call.t <= t], t)
 
-    def _last_of_play(self) -> Call | None:
-        calls = reversed(standing(self.log))
-        return next((call for call in calls if isinstance(call, Go | GoalCall)), None)
-
     def _faced_off(self, t_ns: int) -> bool:
         """Whether play has restarted since the last goal: by a "Go", or by the net being clear."""
-        last = self._last_of_play()
+        calls = reversed(standing(self.log))
+        last = next((call for call in calls if isinstance(call, Go | GoalCall)), None)
         if not isinstance(last, GoalCall):
             return True
         since_ns = self._opened_ns + round(last.t * SECOND)
         return t_ns - FACE_OFF_NS >= max(since_ns, self._emptied_ns(last.end, t_ns))
 
-    def _same_goal(self, call: Call) -> str | None:
-        last = self._last_of_play()
-        if isinstance(call, GoalCall) and isinstance(last, GoalCall) and last.end == call.end:
-            if abs(call.t - last.t) < (SAME_SENSED_GOAL_S if last.sensed else SAME_GOAL_S):
-                return "That goal is already counted."
-        return None
-
     def _open(self, call: Open, now_ns: int, pending_ns: int) -> str | None:
         if (game := self.game(now_ns, pending_ns)) and not game.result:
             return "A game is in progress. Finish it, or end it as unfinished."
         self.mark_end(now_ns)
-        self.game_id, self.log, self._opened_ns, self._reviews = new_id(), [], now_ns, {}
+        self.game_id, self.log, self._opened_ns = new_id(), [], now_ns
         self._add(Called(), call)
         return None
 

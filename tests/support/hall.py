@@ -75,7 +75,7 @@ class Hall:
 
     def organiser(self):
         phone = Phone(self.browser, self.keys.organiser_link(self.site))
-        phone["a"].first.tap()
+        phone['a[href$="table=table-1"]'].tap()
         return phone
 
     def call(self, *words, table="table-1"):

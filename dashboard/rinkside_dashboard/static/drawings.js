@@ -11,17 +11,17 @@ export function spots(places) {
 
 // One row for each beam, with a bar while it was blocked.
 export function timeline(evidence) {
-  const lines = [...new Set(evidence.map(([line]) => line))];
   const endUs = 1.15 * Math.max(1, ...evidence.map(([, us]) => us));
-  const svg = shape("svg", { viewBox: `0 0 100 ${Math.max(2, lines.length)}`, preserveAspectRatio: "none", role: "img" });
-  svg.setAttribute("aria-label", `Beams ${lines.join(", ")} over ${Math.round(endUs / 1000)} ms`);
-  lines.forEach((line, row) => {
+  const rows = Object.assign(document.createElement("div"), { className: "timeline" });
+  for (const line of new Set(evidence.map(([each]) => each))) {
     const edges = evidence.filter(([each]) => each === line);
+    const bars = shape("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none" });
     if (!edges[0][2]) edges.unshift([line, 0, true]);
     edges.forEach(([, us, blocked], index) => {
       const width = (100 * ((edges[index + 1]?.[1] ?? endUs) - us)) / endUs;
-      if (blocked) svg.append(shape("rect", { x: (100 * us) / endUs, y: row + 0.15, width: Math.max(width, 1), height: 0.7 }));
+      if (blocked) bars.append(shape("rect", { x: (100 * us) / endUs, y: 0.15, width: Math.max(width, 1), height: 0.7 }));
     });
-  });
-  return svg;
+    rows.append(Object.assign(document.createElement("span"), { textContent: line }), bars);
+  }
+  return rows;
 }

@@ -6,7 +6,7 @@ const codes = answer.ok ? await answer.json() : null;
 document.querySelector("#about").textContent = !codes
   ? "This page is the organiser's. Open the link that rinkside shows as it starts, or run: rinkside join"
   : codes.length
-    ? "Print these and keep each at its table. They stay valid. Whoever scans one can referee that table."
+    ? "Print these and keep each at its table. They hold while this hub keeps its address. Whoever scans one can referee that table."
     : "No table is running yet.";
 if (codes && !codes.length) setTimeout(() => location.reload(), 1000);
 for (const { table, link, qr } of codes ?? []) {

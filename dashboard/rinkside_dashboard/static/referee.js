@@ -67,7 +67,10 @@ function show(view) {
   Object.assign(state, { view, shown: new Shown(card), locked: false });
   localStorage.setItem("table", table);
   for (const part of ["title", "phase"]) put($(`#${part}`), card[part]);
-  put($("#ruling"), card.ruling || card.news);
+  const asking = view.review && !view.prompt.length;
+  const ruling = asking ? view.review.words : card.ruling || card.news;
+  put($("#ruling"), ruling);
+  $("#ruling").className = `${asking ? "asking" : ""} ${ruling.length > 90 ? "long" : ""}`;
   for (const end of ["west", "east"]) {
     put($(`#name-${end}`), card[end]?.name ?? "");
     put($(`#goals-${end}`), `${card[end]?.goals ?? ""}`);
@@ -91,12 +94,10 @@ function ask({ prompt, review, flagged }) {
   if (asked === state.asked) return;
   state.asked = asked;
   const words = Object.assign(document.createElement("div"), { className: "flag", textContent: flagged });
-  let parts = flagged ? [words] : [];
-  if (review) {
-    Object.assign(words, { className: "review", textContent: review.words }).append(timeline(review.evidence));
-    parts = [words, ...review.choices.map((choice) => sheets.button(choice, tap))];
-  }
-  $("#ask").replaceChildren(...(prompt.length ? prompt.map((choice) => sheets.button(choice, tap)) : parts));
+  const buttons = (choices) => choices.map((choice) => sheets.button(choice, tap));
+  if (prompt.length) $("#ask").replaceChildren(...buttons(prompt));
+  else if (review) $("#ask").replaceChildren(timeline(review.evidence), ...buttons(review.choices));
+  else $("#ask").replaceChildren(...(flagged ? [words] : []));
 }
 
 function status(now) {
