@@ -10,7 +10,17 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rinkside_core.call_file import parse_log
-from rinkside_core.calls import Abandon, Correct, Go, GoalCall, Open, PenaltyResult, Tick, Undo
+from rinkside_core.calls import (
+    Abandon,
+    Correct,
+    Go,
+    GoalCall,
+    Open,
+    Pause,
+    PenaltyResult,
+    Tick,
+    Undo,
+)
 from rinkside_core.errors import UserError
 from rinkside_core.fold import AnyGame, fold, refusal
 from rinkside_core.nethl.calls import BladeInCrease, Jump
@@ -85,10 +95,44 @@ def test_a_late_goal_that_makes_a_mercy_leaves_the_third_period_unplayed():  # N
     assert (game.score, game.result, len(game.refused)) == ((7, 0), "mercy", 2)
 
 
-def test_a_shot_awarded_late_is_scored_in_its_own_period():
-    late = [BladeInCrease(t=210, by="away", period=1), PenaltyResult(t=220, scored=True)]
-    game = fold([*STARTED, Go(t=200), *late])
-    assert (game.goals[0].period, game.period, game.clock_s, game.refused) == (1, 2, 160, [])
+def test_a_shot_awarded_late_is_taken_at_once_and_costs_no_goal():
+    log = [
+        *STARTED,
+        Go(t=200),
+        GoalCall(t=205, end="east"),
+        BladeInCrease(t=215, by="away", period=1),
+    ]
+    assert (fold(log).score, fold(log).period, fold(log).penalty_shot) == ((0, 1), 2, "home")
+    game = fold([*log, PenaltyResult(t=220, scored=True, period=1)])
+    assert (game.score, game.refused) == ((1, 1), [])
+
+
+def test_late_goals_can_give_and_take_away_overtime():
+    log = [Open(playoff=True), Go(), GoalCall(t=10, end="east"), Go(t=200), Go(t=400)]
+    log += [GoalCall(t=585, end="west", period=3), Go(t=600), GoalCall(t=610, end="east", period=3)]
+    assert (fold(log).score, fold(log).result) == ((2, 1), "regular")
+
+
+def test_undoing_a_pause_moves_no_goal_to_the_other_player():
+    log = [
+        Open(),
+        Go(),
+        Pause(t=170, id="p"),
+        Go(t=185),
+        GoalCall(t=190, end="east", during=1, sensed=True),
+    ]
+    assert fold([*log, Undo(t=191, of="p")]).score == (1, 0)
+
+
+@given(GAMES)
+def test_naming_the_period_that_a_call_is_in_anyway_changes_no_score(log):
+    named = [
+        call if call.period else replace(call, period=fold(log[:n], call.t).period)
+        for n, call in enumerate(log)
+        if n
+    ]
+    games = [fold(calls) for calls in (log, [log[0], *named])]
+    assert len({(game.score, game.period, game.clock_s, game.result) for game in games}) == 1
 
 
 def test_undoing_a_periods_start_gives_its_goals_to_nobody():

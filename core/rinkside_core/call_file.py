@@ -22,7 +22,8 @@ def parse_call(fields: dict[str, Any]) -> Call:
             given[key] = value.strip().lower().replace("šprtec", "sprtec")
         elif type(value) is int and key in _FREE_TEXT:
             given[key] = str(value)
-    name = str(given.get("call", ""))
+    if not (name := str(given.get("call") or "")):
+        raise UserError('this line needs "call", the name of the call.')
     if name not in _KINDS:
         close = difflib.get_close_matches(name, _KINDS, 1)
         hint = f'Did you mean "{close[0]}"?' if close else f"The calls are: {', '.join(_KINDS)}."
@@ -30,7 +31,12 @@ def parse_call(fields: dict[str, Any]) -> Call:
     try:
         call: Call = msgspec.convert(given, _KINDS[name], strict=False)
     except msgspec.ValidationError as error:
-        cause = str(error)[:200].replace("Object", "it").replace(" - at `$.", " for `")
+        cause = (
+            str(error)[:200]
+            .replace("Object missing", "it lacks the")
+            .replace("Object contains", "there is an")
+            .replace(" - at `$.", " for `")
+        )
         raise UserError(
             f'in this "{name}" call, {cause[0].lower()}{cause[1:]}.'.replace("`", '"')
         ) from None

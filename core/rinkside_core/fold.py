@@ -1,6 +1,6 @@
 """A game is a log of calls, and its state is a pure fold over them."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,12 +15,14 @@ from rinkside_core.calls import (
     Correct,
     Dismiss,
     Go,
+    GoalCall,
     Open,
     PenaltyResult,
     Tick,
     Undo,
 )
 from rinkside_core.game import Correction, Game, Logged, Refusal, Refused
+from rinkside_core.sprtec.calls import ShotMove, TakeShot
 
 Call = Open | Correct | Dismiss | Undo | Tick | nethl.NethlCall | sprtec.SprtecCall
 AnyGame = nethl.NethlGame | sprtec.SprtecGame
@@ -28,7 +30,11 @@ BOOKS: dict[str, Book[Any, Any]] = {"nethl": nethl.BOOK, "sprtec": sprtec.BOOK}
 
 # Over twice a Šprtec game with every move entered. It keeps live state within a message's limit.
 MAX_CALLS = 1500
+# Each costs another pass over the log.
+MAX_LATE = 50
 INSTANT_S = 1e-6
+Timed = list[tuple[float, Call]]
+_NEVER_LATE = Go | Tick | Dismiss | Correct | PenaltyResult | ShotMove | TakeShot
 
 
 def book_of(game: Game) -> Book[Any, Any]:
@@ -47,14 +53,13 @@ def fold(log: Sequence[Call], t: float = 0) -> AnyGame | None:
     if opening is None:
         return None
     t = max(t, max(call.t for call in log))
-    # A "Go" is never late: with a period, it only says which one it starts.
-    calls = [
-        replace(c, period=None) if c.period and isinstance(c, Go) else c
-        for c in calls
-        if c is not opening
-    ]
-    late = any(call.period for call in calls)
-    game = _play(opening, _placed(opening, calls, t) if late else [(c.t, c) for c in calls], t)
+    # By time, not by place in the log: a goal is decided after it happens.
+    timed = sorted(((call.t, call) for call in calls if call is not opening), key=_when)
+    for turn in range(MAX_LATE + 1):
+        game, late = _play(opening, timed, t, stop_at_late=turn < MAX_LATE)
+        if late is None:
+            break
+        timed = _moved_back(opening, timed, late, game.period_starts)
     game.refused += [_refusal(undo, "There is no such call to undo.") for undo in stray_undos]
     return game
 
@@ -97,36 +102,50 @@ def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:
     return calls[::-1], stray
 
 
-def _placed(opening: Open, calls: list[Call], t: float) -> list[tuple[float, Call]]:
-    """Each call with when it takes effect: for a late entry, at the end of its period's break."""
-    without = _play(opening, [(call.t, call) for call in calls if not call.period], t)
-    starts, unasked = without.period_starts, [each.call for each in without.refused]
-    timed, latest = [], None
-    for call in calls:
-        period = latest = call.period or latest
-        # A shot's result that is due only because of a late entry goes with that entry.
-        if not call.period and not (
-            isinstance(call, PenaltyResult) and msgspec.to_builtins(call) in unasked
-        ):
-            period = None
-        if period and period <= len(starts):
-            timed.append((min(call.t, starts[period - 1] - INSTANT_S), call))
-        elif isinstance(call, Go | Correct):
-            timed.append((call.t, call))
-        else:
-            during = call.during or bisect_left(starts, call.t) + 1
-            timed.append((call.t, replace(call, during=during)))
-    return timed
+def _when(timed: tuple[float, Call]) -> float:
+    return timed[0]
 
 
-def _play(opening: Open, timed: list[tuple[float, Call]], t: float) -> AnyGame:
+def _own_period(call: BaseCall) -> int | None:
+    """The period that a call must be played in. The books keep a shot's period themselves."""
+    if not (call.period or call.during) or isinstance(call, _NEVER_LATE):
+        return None
+    # A goal names a net, so it keeps the ends that it was entered with.
+    return call.period or (call.during if isinstance(call, GoalCall) else None)
+
+
+def _moved_back(opening: Open, timed: Timed, late: int, starts: list[float]) -> Timed:
+    """A late entry takes effect at the very end of its period's break."""
+    entered_t, call = timed[late]
+    period = _own_period(call) or 1
+    start_t = starts[period - 1]
+    place = bisect_right(timed, start_t - INSTANT_S, key=_when)
+    moved = replace(call, during=None, **({"sensed": False} if isinstance(call, GoalCall) else {}))
+    before = [*timed[:place], (start_t - INSTANT_S, replace(moved, period=period))]
+    # If it ends the game, the calls that it has overtaken must not slide into its period.
+    overtaken = [
+        (at, replace(each, during=each.during or bisect_left(starts, at) + 1))
+        for at, each in timed[place:late]
+    ]
+    then, _ = _play(opening, before + [each for each in overtaken if each[0] <= start_t], start_t)
+    if then.penalty_shot and then.period == period:
+        # The shot can only be taken now, and must not hold up a period that has begun.
+        return [*timed[:late], (entered_t, replace(moved, period=None)), *timed[late + 1 :]]
+    return before + overtaken + timed[late + 1 :]
+
+
+def _play(
+    opening: Open, timed: Timed, t: float, stop_at_late: bool = False
+) -> tuple[AnyGame, int | None]:
+    """The game, and the place of the late entry that it stopped at."""
     book = BOOKS[opening.rules]
     game: AnyGame = book.open(opening)
     game.history.append(Logged(opening.id, "the new game", game.period, game.clock_s))
-    # By time, not by place in the log: a goal is decided after it happens.
-    for at, call in [*sorted(timed, key=lambda each: each[0]), (t, Tick())]:
+    for place, (at, call) in enumerate([*timed, (t, Tick())]):
         book.run_clock(game, at)
         game.t = at
+        if stop_at_late and (_own_period(call) or game.period) < game.period:
+            return game, place
         if isinstance(call, Tick | Dismiss):
             continue
         said, game.say = game.say, None
@@ -140,14 +159,18 @@ def _play(opening: Open, timed: list[tuple[float, Call]], t: float) -> AnyGame:
     if game.corrections:
         game.score = game.corrections[-1].now
         game.winner = game.winner if game.result == "forfeit" else game.leader()
-    return game
+    return game, None
 
 
 def _apply(book: Book[Any, Any], game: Game, call: BaseCall) -> str:
     if isinstance(call, Open):
         raise Refused("This game is already open.")
-    if (period := call.period or call.during or 0) > game.period:
-        raise Refused(f"Period {period} has not begun.")
+    if call.period or call.during:
+        own = _own_period(call)
+        if (period := own or call.during or 0) > game.period:
+            raise Refused(f"Period {period} has not begun.")
+        if own and own < game.period:
+            raise Refused(f"A game takes at most {MAX_LATE} late entries.")
     if isinstance(call, Correct):
         return _correct(game, call)
     if not isinstance(call, book.calls):

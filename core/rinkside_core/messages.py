@@ -103,6 +103,7 @@ class Live(Message, frozen=True, kw_only=True):
     calls: int = 0
     # The call that Undo would take back.
     last_call: Logged | None = None
+    last_undo: CallId | None = None
     # The reviews that still wait for the referee, by id.
     reviews: dict[CallId, Review] = {}
     # The last few seconds' verdict, for the screens to show.

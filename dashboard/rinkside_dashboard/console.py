@@ -107,6 +107,7 @@ def _extras(live: Live, organiser: bool) -> list[Button]:
     may_correct = organiser or bool(game and game.result)
     return [
         {"label": "Undo an earlier call…", "choices": earlier},
+        {"label": "Redo", "call": Undo(of=live.last_undo) if live.last_undo else None},
         {"label": "Correct a result…", "action": "results" if may_correct else None},
         {"label": "Mirror the screen", "action": "mirror"},
     ]

@@ -186,6 +186,7 @@ class TableLoop:
             game=game,
             calls=calls,
             last_call=last_call,
+            last_undo=keeper.last_undo(),
             reviews=keeper.reviews(now_ns),
             verdict=verdict if time.monotonic_ns() - shown_ns < VERDICT_SHOWN_NS else None,
             saved=self._saved_seq == self._seq,

@@ -84,6 +84,13 @@ class Scorekeeper:
                 return logged[call.id]
         return None
 
+    def last_undo(self) -> str | None:
+        """The undo that was the latest call, unless it undid an undo."""
+        calls = [call for call in self.log if not isinstance(call, Tick)]
+        undos = [call.id for call in calls if isinstance(call, Undo)]
+        last = calls[-1] if calls else None
+        return last.id if isinstance(last, Undo) and last.of not in undos else None
+
     def reviews(self, now_ns: int) -> dict[str, Review]:
         """Those still open. None outlasts its period: its net would be the other player's."""
         recent = [each for each in self._reviews if now_ns - each.t_ns < REVIEW_NS]
@@ -137,11 +144,9 @@ class Scorekeeper:
         game = self._game_at(call.t)
         if not game or isinstance(call, Go | Undo | Correct):
             return replace(call, during=None)
-        # A goal names a net, and the ends changed while the tap was on its way.
-        overtaken = isinstance(call, GoalCall) and (call.during or game.period) < game.period
-        return replace(
-            call, during=game.period, period=call.period or (call.during if overtaken else None)
-        )
+        # The ends may have changed while a goal's tap was on its way.
+        seen = call.during if isinstance(call, GoalCall) else None
+        return replace(call, during=min(seen or game.period, game.period))
 
     def _counted_already(self, game: AnyGame, goal: Scored, t: float) -> bool:
         others = {each.id for each in game.goals if each.by == goal.by and each is not goal}
