@@ -9,7 +9,7 @@ from benchmarks.live import spread
 from benchmarks.report import median_seconds, row
 from rinkside_core.calls import Go, Open
 from rinkside_core.fold import fold
-from rinkside_core.sprtec.calls import Move
+from rinkside_core.sprtec.calls import Move, Reduce
 from tests.support.games import random_game
 from tests.support.hall import THUMB_MS, Hall
 from tests.support.processes import Rinkside
@@ -35,15 +35,15 @@ TIME_CLOCK = """(clock) => {
 
 
 def folds():
-    for rules, pace_s in (("nethl", 9), ("sprtec", 19)):
+    for rules, pace_s, again in (("nethl", 9, False), ("sprtec", 19, False), ("sprtec", 19, True)):
         logs = [random_game(random.Random(seed), rules, 60, pace_s, False) for seed in range(50)]
+        # Random taps reduce or back-date far more calls than a referee would, and each is a replay.
+        logs = [
+            [c for c in log if again or not (c.period or isinstance(c, Reduce))] for log in logs
+        ]
         ms = [1000 * median_seconds(lambda log=log: fold(log), 9) for log in logs]
-        row(
-            f"folding 60 random {rules} calls, 50 games",
-            spread(ms, 95),
-            "≤ 1 ms",
-            np.percentile(ms, 95) <= 1,
-        )
+        what = f"folding 60 random {rules} taps" + ", reduced and late ones too" * again
+        row(what, spread(ms, 95), "≤ 1 ms", np.percentile(ms, 95) <= 1)
     log = [Open(rules="sprtec"), Go(), *(Move(t=2.8 * n, id=str(n)) for n in range(400))]
     ms = 1000 * median_seconds(lambda: fold(log), 51)
     row("folding a Šprtec game with all 400 moves entered", f"{ms:.2f} ms", "≤ 1 ms", ms <= 1)

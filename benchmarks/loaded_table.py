@@ -29,6 +29,7 @@ from tests.support.chip import Chip
 HOLD_NS = 100 * MS
 LAP_NS = 2 * SECOND
 GOALS_A_LAP = 8
+CATCH_UP = 100
 
 
 def lap(table):
@@ -59,6 +60,10 @@ def be_linux(requests, table):
             time.sleep(0.0004)
             for n, request in enumerate(requests):
                 due, rest[n] = split(rest[n], time.monotonic_ns())
+                # Interrupts come one at a time. If this stand-in was itself held up, its burst
+                # is no fault of the table's, so it catches up at twice the rate and no faster.
+                if len(due) > CATCH_UP:
+                    due, rest[n] = due[:CATCH_UP], laps[n][-len(rest[n]) - len(due) + CATCH_UP :]
                 request.send(due[: max(0, QUEUE_EDGES - request.queued())])
         for each, edges in zip(laps, edges_of_line, strict=True):
             each["t_ns"] += LAP_NS

@@ -64,19 +64,21 @@ def fold(log: Sequence[Call], t: float = 0) -> AnyGame | None:
     return game
 
 
-def refusal(log: Sequence[Call], call: Call) -> str | None:
-    """Why a call cannot be added to a log, if it cannot."""
+def tried(log: Sequence[Call], call: Call) -> tuple[AnyGame | None, str | None]:
+    """The game with one more call, and why that call cannot be added, if it cannot."""
     if len(log) >= MAX_CALLS and not isinstance(call, Abandon):
-        return f"A game takes at most {MAX_CALLS:,} calls. End this one as unfinished."
-    if isinstance(call, Undo):
-        return None if any(call.of == each.id for each in log) else "There is no such call to undo."
+        return None, f"A game takes at most {MAX_CALLS:,} calls. End this one as unfinished."
+    if isinstance(call, Undo) and all(call.of != each.id for each in log):
+        return None, "There is no such call to undo."
     call = replace(call, id=call.id or "this call")
     game = fold([*log, call])
     if game is None:
-        return "No game is open."
-    return next(
-        (refused.why for refused in game.refused if refused.call.get("id") == call.id), None
-    )
+        return None, None if isinstance(call, Undo) else "No game is open."
+    return game, next((each.why for each in game.refused if each.call.get("id") == call.id), None)
+
+
+def refusal(log: Sequence[Call], call: Call) -> str | None:
+    return tried(log, call)[1]
 
 
 def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:

@@ -19,7 +19,7 @@ from rinkside_core.calls import (
     Undo,
 )
 from rinkside_core.events import Called, Event, Goal, Review, Rods
-from rinkside_core.fold import AnyGame, Call, book_of, fold, refusal, standing
+from rinkside_core.fold import AnyGame, Call, book_of, fold, refusal, standing, tried
 from rinkside_core.game import Logged, Scored
 from rinkside_core.table import End
 from rinkside_core.units import NEVER, SECOND
@@ -126,9 +126,9 @@ class Scorekeeper:
             if isinstance(call, GoalCall):
                 call = replace(call, t=self.t(review.t_ns), end=review.end)
         call = self._dated(call)
-        if why := refusal(self.log, call):
+        game, why = tried(self.log, call)
+        if why:
             return why
-        game = fold([*self.log, call])
         if game is None and len(standing(self.log)) > 1:
             return "That would erase the whole game. End it as unfinished, or correct its result."
         goal = next((goal for goal in game.goals if goal.id == call.id), None) if game else None
