@@ -53,10 +53,10 @@ def test_a_whole_nethl_game(hall):
 def test_a_whole_sprtec_round_on_one_clock(hall):
     hall.start("run", "--bare", 3)
     for table in ("table-1", "table-2"):
-        hall.call("open", "Red", "Blue", "rules=sprtec", "period_s=9", "break_s=3", table=table)
+        hall.call("open", "Red", "Blue", "rules=sprtec", "period_s=12", "break_s=3", table=table)
     phone, late = hall.organiser(), hall.phone("table-3")
     phone.call("Start all tables")
-    hall.call("open", "rules=sprtec", "period_s=9", "break_s=3", table="table-3")
+    hall.call("open", "rules=sprtec", "period_s=12", "break_s=3", table="table-3")
     late.call("Join the round")
     phone.call("#against-west", "Foul").says("1 out", "#note-west").says("2 moves")
     phone.call("#goal-east").shows(0, 1)
@@ -117,7 +117,7 @@ def test_a_lost_connection_is_said_and_its_taps_never_count(hall):
 
 
 def test_a_review_shows_its_evidence_and_can_be_made_a_goal(hall, start, tmp_path):
-    table, trace = Play(kit("t", FIVE_BEAMS)).goal(8).block("H", 8.3, 0.2).files(tmp_path)
+    table, trace = Play(kit("t", FIVE_BEAMS)).goal(12).block("H", 12.3, 0.2).files(tmp_path)
     phone = hall.start().phone("t")
     start(Process(tmp_path, sys.executable, "-c", SENSED, table, trace, hall.broker, hall.data))
     phone.new_game("Red", "Blue").call("#go").says("Goal for Blue? A hand")
