@@ -9,7 +9,7 @@ from rinkside_cli.files import read_text
 from rinkside_core.call_file import parse_log
 from rinkside_core.errors import in_file
 from rinkside_core.fold import fold
-from rinkside_core.words import clock, phase, scoreline
+from rinkside_core.words import summary
 
 MAX_LOG_FILE = 1 << 20
 
@@ -21,6 +21,6 @@ def print_game(path: Path, as_json: bool) -> None:
     if as_json:
         sys.stdout.buffer.write(msgspec.json.encode(game) + b"\n")
         return
-    print(f"{scoreline(game)}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}")
+    print(summary(game))
     for refused in game.refused:
         print(f"Refused at {refused.call.get('t', 0):g} s, {refused.call['call']}: {refused.why}")

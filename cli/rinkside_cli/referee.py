@@ -20,7 +20,7 @@ from rinkside_core.game import Game
 from rinkside_core.messages import EXPIRY_NS, Live, M, Reply, command
 from rinkside_core.table import Id
 from rinkside_core.units import SECOND
-from rinkside_core.words import clock, phase, scoreline
+from rinkside_core.words import summary
 from rinkside_plumbing.address import broker_address
 from rinkside_plumbing.mqtt import Link
 
@@ -70,7 +70,7 @@ def make_call(
             raise UserError(reply.refused)
         game = _await(heard, Live, lambda _: True, unsure).game
     if game and not game_id:
-        print(f"Saved. {scoreline(game)}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}")
+        print(f"Saved. {summary(game)}")
     else:
         print("Saved.")
 

@@ -24,8 +24,7 @@ class Scored(Struct, frozen=True):
 
     @property
     def end(self) -> End:
-        """The net. Home attacks east in odd periods."""
-        return "east" if (self.by == "home") == (self.period % 2 == 1) else "west"
+        return attacked_by(self.by, self.period)
 
 
 class Logged(Struct, frozen=True):
@@ -114,6 +113,15 @@ class Game(Struct, kw_only=True, tag_field="rules"):
 
 def other(side: Side) -> Side:
     return "away" if side == "home" else "home"
+
+
+def west_in(period: int) -> Side:
+    """Home defends west first, and ends change each period."""
+    return "home" if period % 2 else "away"
+
+
+def attacked_by(side: Side, period: int) -> End:
+    return "east" if side == west_in(period) else "west"
 
 
 def of(pair: tuple[int, int], side: Side) -> int:

@@ -50,6 +50,10 @@ def scoreline(game: Game) -> str:
     return f"{game.home} {game.score[0]}–{game.score[1]} {game.away}"
 
 
+def summary(game: Game) -> str:
+    return f"{scoreline(game)}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}"
+
+
 def score_sheet(game: NethlGame) -> dict[Side, list[str]]:
     """NETHL 5.d: for each player and period, goals numbered as they came, and P for a shot."""
     sheet: dict[Side, list[str]] = {side: [] for side in SIDES}

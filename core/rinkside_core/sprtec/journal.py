@@ -24,7 +24,7 @@ from rinkside_core.sprtec.calls import (
 )
 from rinkside_core.sprtec.clock import open_game, run_clock
 from rinkside_core.sprtec.rules import rule_on
-from rinkside_core.sprtec.state import Entry, SprtecGame, west_in
+from rinkside_core.sprtec.state import Entry, SprtecGame
 from rinkside_core.table import End
 
 FOLDS_OWN = ("t", "say", "history", "refused", "corrections")
@@ -89,7 +89,7 @@ def _no_goal(game: SprtecGame, call_id: str | None, why: NoGoal) -> str:
     for entry, goal in zip(reversed(scoring), reversed(game.goals), strict=False):
         if call_id not in (None, goal.id):
             continue
-        end: End = "east" if goal.by == west_in(goal.period) else "west"
+        end = goal.end
         fresh = _replay(game, entry, _disallowed(entry, goal.by, end, why))
         if fresh.journal[_place(game, entry)].scored:
             raise Refused("The other coach had the start, and an own goal counts (Šprtec 5.6).")

@@ -13,7 +13,7 @@ from rinkside_core.calls import (
     PenaltyResult,
     Side,
 )
-from rinkside_core.game import of, other
+from rinkside_core.game import attacked_by, of, other
 from rinkside_core.sprtec.calls import (
     Activity,
     Interference,
@@ -34,7 +34,7 @@ from rinkside_core.sprtec.calls import (
     Violation,
 )
 from rinkside_core.sprtec.shot import FAILURES
-from rinkside_core.sprtec.state import SprtecGame, west_in
+from rinkside_core.sprtec.state import SprtecGame
 
 MAX_LABEL = 26
 NO_GOAL: dict[NoGoal, str] = {
@@ -169,7 +169,7 @@ def _more(game: SprtecGame) -> tuple[Choice, ...]:
     before = game.period - 1
 
     def late_goal(side: Side) -> GoalCall:
-        return GoalCall(end="east" if side == west_in(before) else "west", period=before)
+        return GoalCall(end=attacked_by(side, before), period=before)
 
     protests = (
         *_each(game, "Lodged by", lambda side: Protest(by=side)),

@@ -1,7 +1,7 @@
 """Taking a penalty shot (9.3, 15.4–15.7)."""
 
 from rinkside_core.calls import GoalCall, PenaltyResult, Side
-from rinkside_core.game import Refused, Scored, other
+from rinkside_core.game import Refused, Scored, attacked_by, other
 from rinkside_core.sprtec import play
 from rinkside_core.sprtec.calls import (
     Interference,
@@ -17,7 +17,7 @@ from rinkside_core.sprtec.calls import (
     Violation,
 )
 from rinkside_core.sprtec.clock import SHOT_MOVES, line_up, shot_is_due
-from rinkside_core.sprtec.state import SprtecGame, west_in
+from rinkside_core.sprtec.state import SprtecGame
 from rinkside_core.table import End
 
 FAILURES: dict[ShotFailure, str] = {
@@ -81,7 +81,7 @@ def _in_net(
     game: SprtecGame, shooter: Side, call_id: str | None, end: End, *, first_move: bool
 ) -> str:
     # The coaches change ends only once the shot is over, whatever the clock says.
-    if (end == "east") != (shooter == west_in(game.shot_period)):
+    if end != attacked_by(shooter, game.shot_period):
         return _fail(game, shooter, FAILURES["own_goal"])
     return (
         _fail(game, shooter, "move 1 may not score")

@@ -95,7 +95,3 @@ class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
     @property
     def awaits_sudden_death(self) -> bool:
         return self.stage == "after" and not self.result and not self.penalty_shot
-
-
-def west_in(period: int) -> Side:
-    return "home" if period % 2 else "away"
