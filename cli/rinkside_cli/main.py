@@ -120,7 +120,13 @@ def ingest(broker: Broker, influx: Influx = None, data: Data = None) -> None:
 
 @app.command()
 def replay(
-    trace: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV or VCD trace.")],
+    trace: Annotated[
+        Path,
+        typer.Argument(
+            metavar="TRACE",
+            help="A recording, CSV or VCD.",
+        ),
+    ],
     table: TableOption,
     json: Json = False,
     data: Unused = None,
@@ -129,6 +135,25 @@ def replay(
     from rinkside_cli.replay import print_replay
 
     print_replay(trace, table, json)
+
+
+@app.command()
+def record(
+    trace: Annotated[Path, typer.Argument(metavar="TRACE", help="The new file.")],
+    table: TableOption,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="N", help="How long. Default: until Ctrl-C.")
+    ] = None,
+    data: Unused = None,
+) -> None:
+    """Record a table's beams and rods, as a trace for replay."""
+    from rinkside_cli import files, parts
+    from rinkside_cli.process import run_alone
+
+    if seconds is not None and not 0 < seconds <= 86400:
+        raise UserError("--seconds needs a number above 0, up to 86400.")
+    file = files.read_table(table)
+    run_alone(lambda life: parts.recorded_table(file, trace, seconds, life))
 
 
 @app.command()

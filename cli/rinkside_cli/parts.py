@@ -4,20 +4,22 @@ import logging
 import secrets
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rinkside_cli.process import Life
 from rinkside_core import messages
-from rinkside_core.table import Table
+from rinkside_core.table import Line, Table
 from rinkside_core.table_file import TableFile
 from rinkside_plumbing.address import Address
 from rinkside_plumbing.mqtt import Link
 from rinkside_plumbing.storage import sole_use
 
 if TYPE_CHECKING:
+    import gpiod
+
     from rinkside_edge.panel import Panel
     from rinkside_edge.sources.base import Source
 
@@ -55,6 +57,31 @@ def dashboard(listener: socket.socket, broker: Address, data: Path, life: Life) 
     run_dashboard(listener, Link(broker, "dashboard"), data, life.ready, life.stopping)
 
 
+def _open_chip(file: TableFile, stack: ExitStack) -> tuple["gpiod.Chip", Mapping[Line, int]]:
+    if sys.platform != "linux":
+        raise file.error((), "this table has pins, which only Linux can read.")
+    from rinkside_edge.sources.chip import find_lines, open_chip
+
+    chip = stack.enter_context(open_chip(file))
+    return chip, find_lines(file, chip)
+
+
+def recorded_table(file: TableFile, path: Path, seconds: float | None, life: Life) -> None:
+    from rinkside_edge.recorder import record
+
+    if not any(file.table.wiring()):
+        raise file.error((), "this table has no beams or rods to record.")
+    with ExitStack() as stack:
+        chip, offsets = _open_chip(file, stack)
+        from rinkside_edge.sources.gpio import GpioSource
+
+        source = GpioSource(chip, file.table, offsets, stack)
+        life.ready()
+        log.info("Recording %s. Ctrl-C ends it.", file.table.id)
+        total = record(source, path, seconds, life.stopping)
+    log.info("Saved %s records in %s.", f"{total:,}", path)
+
+
 def real_table(file: TableFile, broker: Address, data: Path, life: Life) -> None:
     from rinkside_edge.panel import Panel, open_panel
     from rinkside_edge.sources.paced import PacedSource
@@ -64,13 +91,9 @@ def real_table(file: TableFile, broker: Address, data: Path, life: Life) -> None
     panel = Panel()
     with ExitStack() as stack:
         if any(table.wiring()) or table.panel():
-            if sys.platform != "linux":
-                raise file.error((), "this table has pins, which only Linux can read.")
-            from rinkside_edge.sources.chip import find_lines, open_chip
+            chip, offsets = _open_chip(file, stack)
             from rinkside_edge.sources.gpio import GpioSource
 
-            chip = stack.enter_context(open_chip(file))
-            offsets = find_lines(file, chip)
             panel = open_panel(table, offsets, chip.path, stack)
             source = GpioSource(chip, table, offsets, stack)
         run_table(table, source, "sensor", panel, Link(broker, "table"), data, life)

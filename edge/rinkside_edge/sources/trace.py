@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from io import BufferedReader
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from rinkside_core.errors import in_file, quoted
 from rinkside_core.records import NO_RECORDS, Records, edge_ids, joined, make_records, split
 from rinkside_core.table import Table, line_key
 from rinkside_edge.sources.base import REORDER_NS
+from rinkside_edge.sources.recording import MAGIC, CutShort, Unreadable, read_recording
 from rinkside_edge.sources.rows import IGNORED, BadLine, Rows
 
 SHOWN_NAMES = 8
@@ -23,12 +25,20 @@ class Trace:
         self._by_key = {line_key(line): offset for line, offset in self.offsets.items()}
         self._strangers: dict[str, None] = {}
         self._seen = np.zeros(IGNORED + 1, bool)
+        self._cut_short = False
 
     def __iter__(self) -> Iterator[Records]:
         try:
             # A byte that is not UTF-8 is harmless in a title, and is named in any cell that counts.
             with self._path.open(encoding="utf-8-sig", errors="replace") as file:
-                yield from self._ordered(self._rows(file))
+                raw = cast(BufferedReader, file.buffer)
+                head = raw.peek(4096)
+                if head.startswith(MAGIC):
+                    yield from self._recorded(raw)
+                else:
+                    yield from self._ordered(self._rows(file, head))
+        except Unreadable as bad:
+            raise in_file(self._path, None, str(bad)) from None
         except BadLine as bad:
             raise in_file(self._path, bad.number, bad.cause) from None
         except OSError as error:
@@ -38,14 +48,23 @@ class Trace:
             raise in_file(self._path, None, f"none of the table's lines is in this trace. {has}")
 
     def notes(self) -> list[str]:
-        """After reading: where the trace and the table file do not name the same lines."""
+        """After reading: a missing end, and lines that only the trace or the table file names."""
         absent = {str(line): None for line, n in self.offsets.items() if not self._seen[n]}
         notes = {"the table has no use for": self._strangers, "there are no rows for": absent}
-        return [f"{self._path}: {note} {_listed(names)}." for note, names in notes.items() if names]
+        said = [f"{note} {_listed(names)}" for note, names in notes.items() if names]
+        said += ["this recording was cut short, and is read as far as it goes"] * self._cut_short
+        return [f"{self._path}: {note}." for note in said]
 
-    def _rows(self, file: TextIO) -> Iterator[Rows]:
+    def _recorded(self, file: BinaryIO) -> Iterator[Records]:
+        try:
+            for records in read_recording(file, self._offset_of):
+                self._seen[records["offset"]] = True
+                yield records
+        except CutShort:
+            self._cut_short = True
+
+    def _rows(self, file: TextIO, head: bytes) -> Iterator[Rows]:
         lookup = lru_cache(1024)(self._offset_of)
-        head = file.buffer.peek(4096)  # type: ignore[attr-defined]
         if self._path.suffix.lower() == ".vcd" or b"$timescale" in head:
             from rinkside_edge.sources.vcd_trace import read_vcd
 
