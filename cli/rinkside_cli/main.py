@@ -120,13 +120,7 @@ def ingest(broker: Broker, influx: Influx = None, data: Data = None) -> None:
 
 @app.command()
 def replay(
-    trace: Annotated[
-        Path,
-        typer.Argument(
-            metavar="TRACE",
-            help="A recording, CSV or VCD.",
-        ),
-    ],
+    trace: Annotated[Path, typer.Argument(metavar="TRACE", help="A recording, CSV or VCD.")],
     table: TableOption,
     json: Json = False,
     data: Unused = None,
