@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator, Mapping
-from itertools import count
 from typing import BinaryIO
 
 import msgspec
@@ -10,7 +9,7 @@ import numpy as np
 
 from rinkside_core.records import GAP, RECORD, RISING, Records
 from rinkside_core.table import Line
-from rinkside_edge.sources.rows import IGNORED, Lookup
+from rinkside_edge.sources.rows import IGNORED, BadLine, Lookup
 
 MAGIC = b"rinkside recording "
 VERSION = 1
@@ -18,10 +17,6 @@ FIELDS = ("t_ns", "id", "offset", "seqno", "line_seqno")
 BLOCK_RECORDS = 1 << 14
 _RECORD_BYTES = 8 * len(FIELDS)
 _MAX_BLOCK = BLOCK_RECORDS * _RECORD_BYTES
-
-
-class Unreadable(Exception):
-    """The cause, for a user."""
 
 
 class CutShort(Exception):
@@ -39,7 +34,12 @@ def packed(records: Records) -> bytes:
         part = records[first : first + BLOCK_RECORDS]
         steps = np.diff(np.array([part[name] for name in FIELDS], "<i8"), prepend=0)
         # Steps are small, so with like bytes side by side most of a block is runs of one value.
-        planes = steps.astype("<i8").view(np.uint8).reshape(len(FIELDS), -1, 8).swapaxes(1, 2)
+        planes = (
+            steps.astype("<i8", copy=False)
+            .view(np.uint8)
+            .reshape(len(FIELDS), -1, 8)
+            .swapaxes(1, 2)
+        )
         blocks.append(_block(planes.tobytes()))
     return b"".join(blocks)
 
@@ -51,22 +51,24 @@ def closing() -> bytes:
 def read_recording(file: BinaryIO, lookup: Lookup) -> Iterator[Records]:
     version = file.readline(64).removeprefix(MAGIC).strip()
     if version != b"%d" % VERSION:
-        raise Unreadable(f"this rinkside reads recordings of version {VERSION} only. Upgrade it.")
+        raise BadLine(
+            None, f"this rinkside reads recordings of version {VERSION} only. Upgrade it."
+        )
     number = 1
     try:
         names = msgspec.json.decode(_read_block(file), type=dict[int, str])
         renumbered = np.full(IGNORED + 1, IGNORED, np.uint32)
         renumbered[list(names)] = [lookup(name) for name in names.values()]
-        for number in count(2):  # noqa: B007
-            if not (block := _read_block(file)):
-                break
+        number = 2
+        while block := _read_block(file):
             records = _unpacked(block)
             records["offset"] = renumbered[records["offset"]]
             yield records
+            number += 1
     except (zlib.error, msgspec.DecodeError, ValueError, IndexError):
-        raise Unreadable(f"block {number} of this recording is damaged.") from None
+        raise BadLine(None, f"block {number} of this recording is damaged.") from None
     if file.read(1):
-        raise Unreadable("there is more after the end of this recording. Keep one to a file.")
+        raise BadLine(None, "there is more after the end of this recording. Keep one to a file.")
 
 
 def _block(content: bytes) -> bytes:

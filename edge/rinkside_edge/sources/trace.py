@@ -12,7 +12,7 @@ from rinkside_core.errors import in_file, quoted
 from rinkside_core.records import NO_RECORDS, Records, edge_ids, joined, make_records, split
 from rinkside_core.table import Table, line_key
 from rinkside_edge.sources.base import REORDER_NS
-from rinkside_edge.sources.recording import MAGIC, CutShort, Unreadable, read_recording
+from rinkside_edge.sources.recording import MAGIC, CutShort, read_recording
 from rinkside_edge.sources.rows import IGNORED, BadLine, Rows
 
 SHOWN_NAMES = 8
@@ -37,8 +37,6 @@ class Trace:
                     yield from self._recorded(raw)
                 else:
                     yield from self._ordered(self._rows(file, head))
-        except Unreadable as bad:
-            raise in_file(self._path, None, str(bad)) from None
         except BadLine as bad:
             raise in_file(self._path, bad.number, bad.cause) from None
         except OSError as error:
