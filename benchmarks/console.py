@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.live import spread
 from benchmarks.report import median_seconds, row
+from rinkside_core.books.sprtec.calls import Move, Reduce
 from rinkside_core.calls import Go, Open
 from rinkside_core.fold import fold
-from rinkside_core.sprtec.calls import Move, Reduce
 from tests.support.games import random_game
 from tests.support.hall import THUMB_MS, Hall
 from tests.support.processes import Rinkside

@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.report import row
 from benchmarks.scoring import ON_TIME_NS, rinkside_calls
+from rinkside_core.books.sprtec.field import PUCK_MM
 from rinkside_core.events import Fault, Goal, Review
 from rinkside_core.records import joined
-from rinkside_core.sprtec.field import PUCK_MM
 from rinkside_core.units import MS, SECOND
 from rinkside_simulator.kits import TWO_BEAMS
 from rinkside_simulator.sprtec.coach import Style

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rinkside_core import nethl, sprtec
-from rinkside_core.book import Book
+from rinkside_core.books import nethl, sprtec
+from rinkside_core.books.book import Book
+from rinkside_core.books.sprtec.calls import ShotMove, TakeShot
 from rinkside_core.calls import (
     Abandon,
     BaseCall,
@@ -23,7 +24,6 @@ from rinkside_core.calls import (
     Undo,
 )
 from rinkside_core.game import Correction, Game, Logged, Refusal, Refused
-from rinkside_core.sprtec.calls import ShotMove, TakeShot
 
 Call = Open | Correct | Dismiss | Undo | Tick | nethl.NethlCall | sprtec.SprtecCall
 AnyGame = nethl.NethlGame | sprtec.SprtecGame

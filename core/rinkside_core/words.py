@@ -2,6 +2,7 @@
 
 import math
 
+from rinkside_core.books.nethl import NethlGame
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import (
     Event,
@@ -19,7 +20,6 @@ from rinkside_core.events import (
 from rinkside_core.fold import book_of
 from rinkside_core.game import Game
 from rinkside_core.level.state import reading_words
-from rinkside_core.nethl import NethlGame
 
 MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "bounce_out": "the puck bounced out",

@@ -1,9 +1,9 @@
 """The possession count that the screens show: a console's button's, or else the sensors'."""
 
+from rinkside_core.books.nethl.alerts import timed
+from rinkside_core.books.nethl.state import NethlGame
 from rinkside_core.fold import AnyGame
 from rinkside_core.messages import HOLDING_NS, Holding, PossessionCount
-from rinkside_core.nethl.alerts import timed
-from rinkside_core.nethl.state import NethlGame
 from rinkside_core.units import LONG_AGO, SECOND
 from rinkside_edge.rods.watch import RodWatch
 

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from rinkside_core.books.nethl.alerts import Answer
 from rinkside_core.events import Alert, Review, Summary
-from rinkside_core.nethl.alerts import Answer
 
 
 class Question(Struct, frozen=True):

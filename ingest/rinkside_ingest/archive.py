@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from rinkside_core.books.nethl.calls import Overrun
 from rinkside_core.calls import Open
 from rinkside_core.events import Called
 from rinkside_core.messages import Entry
-from rinkside_core.nethl.calls import Overrun
 from rinkside_ingest.forks import untangled
 from rinkside_plumbing.storage import open_database, read
 

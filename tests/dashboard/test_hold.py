@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from rinkside_core.books.nethl.calls import Overrun
 from rinkside_core.calls import Go, GoalCall, Open, Pause
 from rinkside_core.events import Fault, Hint, Possession, Review, alert_id
 from rinkside_core.fold import fold
 from rinkside_core.messages import Health, Live, PossessionCount
-from rinkside_core.nethl.calls import Overrun
 from rinkside_core.rink import ROD_NAMES
 from rinkside_core.units import SECOND
 from rinkside_dashboard.pushed.board import Heard

@@ -2,10 +2,10 @@
 
 import pytest
 
+from rinkside_core.books.nethl.calls import GoalerReversed, Jump, Overrun, PuckOut, Timeout
+from rinkside_core.books.sprtec.calls import Violation
 from rinkside_core.calls import Dismiss, Go, GoalCall, Open, Pause, Undo
 from rinkside_core.events import FaceOffSeen, Goal, Hint, Possession, Review
-from rinkside_core.nethl.calls import GoalerReversed, Jump, Overrun, PuckOut, Timeout
-from rinkside_core.sprtec.calls import Violation
 from rinkside_core.units import LONG_AGO, NEVER, SECOND
 from rinkside_edge.scorekeeper import Scorekeeper
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from rinkside_core.books.nethl.calls import BladeInCrease
+from rinkside_core.books.sprtec.calls import Violation
 from rinkside_core.calls import Go, GoalCall, Open, Pause, Undo
-from rinkside_core.nethl.calls import BladeInCrease
 from rinkside_core.records import split
-from rinkside_core.sprtec.calls import Violation
 from rinkside_core.units import MS, NEVER, SECOND
 from rinkside_edge.journal import SavedGame
 from rinkside_edge.scorekeeper import Scorekeeper

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from benchmarks.sprtec import SIX, TWO, drill, tally
+from rinkside_core.books.sprtec.field import LENGTH_MM, WIDTH_MM
 from rinkside_core.events import Goal
 from rinkside_core.records import GAP, joined, make_records, split
-from rinkside_core.sprtec.field import LENGTH_MM, WIDTH_MM
 from rinkside_core.table import Detection
 from rinkside_core.units import MS, SECOND
 from rinkside_edge.replay import replay

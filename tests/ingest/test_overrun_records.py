@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rinkside_core.books.nethl.calls import Jump, Overrun
 from rinkside_core.calls import Dismiss, Go, GoalCall, Undo
 from rinkside_core.events import (
     BeamEdge,
@@ -19,7 +20,6 @@ from rinkside_core.events import (
     Summary,
     alert_id,
 )
-from rinkside_core.nethl.calls import Jump, Overrun
 from rinkside_dashboard.logs.disputes import KINDS, choices, dispute
 from rinkside_dashboard.logs.overrun_rows import overrun_rows
 from rinkside_dashboard.logs.timeline import drawing, places, pulses

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from rinkside_core.books.nethl.calls import Overrun
 from rinkside_core.calls import Dismiss, GoalCall
 from rinkside_core.errors import UserError
 from rinkside_core.events import Fault, Goal, LevelCheck
 from rinkside_core.level.state import Reading
 from rinkside_core.level.tilt import Tilt
 from rinkside_core.messages import Health, RodMotion, Telemetry
-from rinkside_core.nethl.calls import Overrun
 from rinkside_core.units import SECOND
 from rinkside_ingest import influx as client
 from rinkside_ingest.archive import Archive

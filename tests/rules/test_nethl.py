@@ -6,10 +6,17 @@ from typing import get_args
 import msgspec
 import pytest
 
+from rinkside_core.books.nethl import BOOK, NethlCall, NethlGame
+from rinkside_core.books.nethl.face_off import (
+    CENTRE,
+    LAST_PLAY,
+    OFF_CENTRE,
+    FaceOff,
+    after_goal,
+    corner,
+)
 from rinkside_core.calls import Open
 from rinkside_core.game import Refused, Spot, Timer
-from rinkside_core.nethl import BOOK, NethlCall, NethlGame
-from rinkside_core.nethl.face_off import CENTRE, LAST_PLAY, OFF_CENTRE, FaceOff, after_goal, corner
 from tests.support.games import MAX_CHOICES
 from tests.support.nethl import A, B, nethl_game
 

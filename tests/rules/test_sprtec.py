@@ -5,11 +5,8 @@ from typing import get_args
 import msgspec
 import pytest
 
-from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult, Undo
-from rinkside_core.fold import Call, fold
-from rinkside_core.game import Timer
-from rinkside_core.sprtec import BOOK, SprtecCall, SprtecGame
-from rinkside_core.sprtec.calls import (
+from rinkside_core.books.sprtec import BOOK, SprtecCall, SprtecGame
+from rinkside_core.books.sprtec.calls import (
     Activity,
     Interference,
     KeeperOffence,
@@ -28,6 +25,9 @@ from rinkside_core.sprtec.calls import (
     TechnicalGoal,
     Violation,
 )
+from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult, Undo
+from rinkside_core.fold import Call, fold
+from rinkside_core.game import Timer
 from tests.support.games import MAX_CHOICES
 from tests.support.sprtec import A, B, Match, started
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from rinkside_core.calls import Go, GoalCall, Pause, Undo
-from rinkside_core.sprtec import BOOK
-from rinkside_core.sprtec.calls import (
+from rinkside_core.books.sprtec import BOOK
+from rinkside_core.books.sprtec.calls import (
     Move,
     PenaltyShot,
     Pull,
     Reduce,
     Violation,
 )
+from rinkside_core.calls import Go, GoalCall, Pause, Undo
 from tests.support.sprtec import A, B, Match, started
 
 

@@ -7,13 +7,13 @@ from random import Random
 import numpy as np
 import pytest
 
+from rinkside_core.books.nethl.calls import Bank, BladeInCrease, InAndOut, Overrun
+from rinkside_core.books.sprtec.calls import Reduce, TechnicalGoal, Violation
 from rinkside_core.calls import Correct, Dismiss, Go, GoalCall, PenaltyResult, Tick, Undo
 from rinkside_core.events import Called, Fault, Goal, LevelCheck, NoGoal, Review, RodWork, Summary
 from rinkside_core.league.model import Result
 from rinkside_core.level.state import Reading
 from rinkside_core.level.tilt import Tilt
-from rinkside_core.nethl.calls import Bank, BladeInCrease, InAndOut, Overrun
-from rinkside_core.sprtec.calls import Reduce, TechnicalGoal, Violation
 from rinkside_core.stats.digest import DETECTORS, FATES, FAULTS, PENALTIES
 from rinkside_core.stats.games import Games
 from rinkside_dashboard.stats.game.calls import calls_made

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rinkside_core.books.nethl.calls import Overrun
 from rinkside_core.calls import Dismiss, Go, GoalCall, Undo
 from rinkside_core.events import Fault, Goal, LevelCheck, RodWork, Summary
 from rinkside_core.game import attacked_by
 from rinkside_core.level.state import Reading
 from rinkside_core.level.tilt import Tilt
-from rinkside_core.nethl.calls import Overrun
 from rinkside_core.stats import habits, scoring, sensors
 from rinkside_core.stats.details import PLACE, Details, Shelf
 from rinkside_core.stats.digest import GAME, GOAL

@@ -10,8 +10,8 @@ from benchmarks.big_league import build_league
 from benchmarks.load import TABLE, busy_table
 from rinkside_cli.files import BROKER_FILE
 from rinkside_cli.league.demo import SEASON
+from rinkside_core.books.sprtec.calls import Move
 from rinkside_core.calls import Go, Open
-from rinkside_core.sprtec.calls import Move
 from rinkside_simulator.level import SimulatedLevel
 from tests.support.level import write_recording
 from tests.support.play import write_csv, write_table, write_vcd

@@ -4,10 +4,10 @@ from functools import partial
 
 import msgspec
 
+from rinkside_core.books.nethl import BOOK, NethlGame
 from rinkside_core.calls import Open
 from rinkside_core.fold import Call, fold
 from rinkside_core.game import other
-from rinkside_core.nethl import BOOK, NethlGame
 
 A, B = "home", "away"
 

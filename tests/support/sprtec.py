@@ -2,11 +2,11 @@
 
 import msgspec
 
+from rinkside_core.books.sprtec import SprtecGame
+from rinkside_core.books.sprtec.calls import Violation
 from rinkside_core.calls import Go, GoalCall, Open, Side
 from rinkside_core.fold import fold, refusal
 from rinkside_core.game import other
-from rinkside_core.sprtec import SprtecGame
-from rinkside_core.sprtec.calls import Violation
 
 A: Side = "home"
 B: Side = "away"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from rinkside_core.books.sprtec.rules import FORFEIT_GOALS
 from rinkside_core.league.model import PlayerId, Record, Result, Settings, name_key
-from rinkside_core.sprtec.rules import FORFEIT_GOALS
 
 GOAL_CAP = 5
 OWN_GAME, LEVEL = "their own game", "still tied"

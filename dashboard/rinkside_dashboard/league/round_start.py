@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from rinkside_core.books.sprtec import SprtecGame
+from rinkside_core.books.sprtec.round import waits_for_round
 from rinkside_core.calls import Go, Open
 from rinkside_core.errors import UserError
 from rinkside_core.fold import Call
 from rinkside_core.league.model import Season
 from rinkside_core.messages import EXPIRY_NS, command
-from rinkside_core.sprtec import SprtecGame
-from rinkside_core.sprtec.round import waits_for_round
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league.clerk import opening_of
 from rinkside_dashboard.league.hall_clock import HallClock, clock_name, read_clock, set_clock

@@ -13,8 +13,8 @@ from msgspec import Meta
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rinkside_core import rink
+from rinkside_core.books.nethl.face_off import LAST_PLAY, spots
 from rinkside_core.messages import Pose
-from rinkside_core.nethl.face_off import LAST_PLAY, spots
 from rinkside_core.table import Id
 from rinkside_dashboard.pushed.board import MAX_TABLES, SILENT_S
 from rinkside_dashboard.pushed.sockets import send

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rinkside_core.books.nethl.calls import GoalerReversed, InAndOut, Jump, Overrun
+from rinkside_core.books.sprtec.calls import Reduce
 from rinkside_core.calls import Dismiss, GoalCall, PenaltyResult
 from rinkside_core.events import (
     Called,
@@ -16,8 +18,6 @@ from rinkside_core.events import (
 )
 from rinkside_core.fold import AnyGame, Call
 from rinkside_core.messages import Entry
-from rinkside_core.nethl.calls import GoalerReversed, InAndOut, Jump, Overrun
-from rinkside_core.sprtec.calls import Reduce
 from rinkside_core.stats.digest import Detector, Fate
 from rinkside_core.units import SECOND
 from rinkside_ingest.games import answers

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rinkside_core.books.nethl import NethlGame
+from rinkside_core.books.nethl import calls as nethl
+from rinkside_core.books.sprtec import calls as sprtec
+from rinkside_core.books.sprtec.state import Entry
 from rinkside_core.calls import Side
 from rinkside_core.fold import AnyGame, Call
 from rinkside_core.game import other
-from rinkside_core.nethl import NethlGame
-from rinkside_core.nethl import calls as nethl
-from rinkside_core.sprtec import calls as sprtec
-from rinkside_core.sprtec.state import Entry
 
 Against = Iterator[tuple[Side, str]]
 _INFRACTIONS = (

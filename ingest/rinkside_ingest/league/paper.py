@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from rinkside_core.books.nethl.clock import MERCY_LEAD
+from rinkside_core.books.sprtec.rules import FORFEIT_GOALS
 from rinkside_core.errors import UserError
 from rinkside_core.game import other, plus
 from rinkside_core.league.model import Fixture, Player, PlayerId, Result, Season
-from rinkside_core.nethl.clock import MERCY_LEAD
-from rinkside_core.sprtec.rules import FORFEIT_GOALS
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.results import (
     add_results,

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from rinkside_core.books.sprtec.calls import Violation
 from rinkside_core.calls import SIDES, Dismiss, Go, GoalCall, Open, Side
 from rinkside_core.events import Called, Fault, Goal, NoGoal, Review
 from rinkside_core.game import other
-from rinkside_core.sprtec.calls import Violation
 from rinkside_core.table import End
 from rinkside_simulator.seasons import readings
 from rinkside_simulator.seasons.journal import Journal, Log

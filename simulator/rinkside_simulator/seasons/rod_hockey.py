@@ -5,6 +5,10 @@ from random import Random
 
 from msgspec.structs import replace
 
+from rinkside_core.books.nethl.calls import BladeInCrease, Overrun
+from rinkside_core.books.nethl.clock import MERCY_LEAD, MERCY_PERIOD, PERIOD_S
+from rinkside_core.books.nethl.menus import answer_to
+from rinkside_core.books.nethl.state import PERIODS, NethlGame
 from rinkside_core.calls import SIDES, Dismiss, Go, Open, PenaltyResult, Side
 from rinkside_core.events import (
     Alert,
@@ -18,10 +22,6 @@ from rinkside_core.events import (
 )
 from rinkside_core.game import other
 from rinkside_core.league.model import Ending
-from rinkside_core.nethl.calls import BladeInCrease, Overrun
-from rinkside_core.nethl.clock import MERCY_LEAD, MERCY_PERIOD, PERIOD_S
-from rinkside_core.nethl.menus import answer_to
-from rinkside_core.nethl.state import PERIODS, NethlGame
 from rinkside_core.rink import FIGURES, End
 from rinkside_simulator.seasons import readings
 from rinkside_simulator.seasons.games import Happening, Play

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from rinkside_core.sprtec import field as book
+from rinkside_core.books.sprtec import field as book
 from rinkside_core.table import End
 from rinkside_simulator.sprtec.field import OUTWARD, Field, Piece, before, depth_mm
 

@@ -12,7 +12,7 @@ import pymunk
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from rinkside_core.sprtec import field as book
+from rinkside_core.books.sprtec import field as book
 from rinkside_core.table import ENDS, End
 from rinkside_simulator.bodies import Floats
 

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator
 
+from rinkside_core.books.sprtec.field import PUCK_MM
 from rinkside_core.records import READ_HIGH, RISING, Records, edge_ids, joined, make_records
-from rinkside_core.sprtec.field import PUCK_MM
 from rinkside_core.table import Table
 from rinkside_core.units import SECOND
 from rinkside_simulator.episodes import Episode

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rinkside_core.sprtec.field import PUCK_MM
+from rinkside_core.books.sprtec.field import PUCK_MM
 from rinkside_core.table import ENDS, End
 from rinkside_core.units import SECOND
 from rinkside_simulator.bodies import FAR_MM, Floats

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rinkside_core.sprtec.field import GOAL_LINE_MM, STONE_MM, WIDTH_MM
+from rinkside_core.books.sprtec.field import GOAL_LINE_MM, STONE_MM, WIDTH_MM
 from rinkside_core.table import ENDS, End
 from rinkside_core.units import SECOND
 from rinkside_simulator.bodies import Body

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from rinkside_core.books.nethl.clock import PERIOD_S
+from rinkside_core.books.nethl.state import PERIODS
+from rinkside_core.books.sprtec.clock import THIRD_S
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.game import Game
-from rinkside_core.nethl.clock import PERIOD_S
-from rinkside_core.nethl.state import PERIODS
-from rinkside_core.sprtec.clock import THIRD_S
 from rinkside_core.stats.digest import Digest
 from rinkside_core.stats.games import was_played
 from rinkside_core.stats.strengths import Strengths

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rinkside_core.books.nethl.calls import Bank, InAndOut, Pico
+from rinkside_core.books.sprtec.calls import Reduce
 from rinkside_core.calls import Correct, Undo
 from rinkside_core.league.model import Result
-from rinkside_core.nethl.calls import Bank, InAndOut, Pico
-from rinkside_core.sprtec.calls import Reduce
 from rinkside_core.words import clock
 from rinkside_dashboard.logs.rows import when
 from rinkside_dashboard.stats import kit

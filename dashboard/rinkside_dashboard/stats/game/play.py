@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from rinkside_core.books.nethl import NethlGame
+from rinkside_core.books.nethl.state import PERIODS
+from rinkside_core.books.sprtec.calls import Move
 from rinkside_core.calls import SIDES, Go, Open, Side, Undo
 from rinkside_core.events import Called
 from rinkside_core.fold import AnyGame
 from rinkside_core.game import Game
 from rinkside_core.messages import Entry
-from rinkside_core.nethl import NethlGame
-from rinkside_core.nethl.state import PERIODS
-from rinkside_core.sprtec.calls import Move
 from rinkside_core.words import clock
 from rinkside_core.words import score_sheet as marks_of
 from rinkside_dashboard.logs.disputes import choices, dispute_in, is_at_net, kind_of

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from rinkside_core.books.nethl import NethlGame
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import RodWork
 from rinkside_core.game import Game
-from rinkside_core.nethl import NethlGame
 from rinkside_core.rink import FIGURES
 from rinkside_core.stats.digest import BOOK_PENALTIES, PENALTIES, RULES, Digest
 from rinkside_core.words import clock

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from rinkside_core.books.sprtec.field import MOVE_S
 from rinkside_core.events import Event, Goal, NoGoal, Review, Verdict
-from rinkside_core.sprtec.field import MOVE_S
 from rinkside_core.table import Beam, End, Line, Table
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND
 from rinkside_edge import _kernel

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from rinkside_core.sprtec.field import AUXILIARY_MM, KEEPER_HEIGHT_MM, PUCK_MM, STONE_MM
+from rinkside_core.books.sprtec.field import AUXILIARY_MM, KEEPER_HEIGHT_MM, PUCK_MM, STONE_MM
 from rinkside_core.table import Beam, Table
 
 # A stone must span two beams by this much, or a mount's error could hide the overlap.

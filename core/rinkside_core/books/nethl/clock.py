@@ -1,10 +1,10 @@
 """The clock, the periods and the result (NETHL 4, 5)."""
 
+from rinkside_core.books.nethl.face_off import CENTRE, OFF_CENTRE, spots
+from rinkside_core.books.nethl.ruling import period_name, ruling
+from rinkside_core.books.nethl.state import PERIODS, NethlGame
 from rinkside_core.calls import Open, Side
 from rinkside_core.game import Refused, Result, Timer, of, other, plus
-from rinkside_core.nethl.face_off import CENTRE, OFF_CENTRE, spots
-from rinkside_core.nethl.ruling import period_name, ruling
-from rinkside_core.nethl.state import PERIODS, NethlGame
 
 PERIOD_S = 180.0
 TIMEOUT_S = 60.0

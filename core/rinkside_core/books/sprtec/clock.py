@@ -1,9 +1,9 @@
 """The round's clock (3), and what its signals bring about."""
 
+from rinkside_core.books.sprtec.ruling import announce, part
+from rinkside_core.books.sprtec.state import THIRDS, SprtecGame
 from rinkside_core.calls import Go, Open, Pause
 from rinkside_core.game import Refused, Timer, west_in
-from rinkside_core.sprtec.ruling import announce, part
-from rinkside_core.sprtec.state import THIRDS, SprtecGame
 
 THIRD_S = 360.0
 BREAK_S = 30.0

@@ -2,12 +2,19 @@
 
 from msgspec.structs import replace
 
+from rinkside_core.books.sprtec.calls import (
+    PenaltyShot,
+    Playable,
+    PlayCall,
+    Pull,
+    ShotCall,
+    Violation,
+)
+from rinkside_core.books.sprtec.field import MOVE_S
+from rinkside_core.books.sprtec.state import Entry, SprtecGame
 from rinkside_core.calls import GoalCall
 from rinkside_core.events import Review
 from rinkside_core.game import Refused
-from rinkside_core.sprtec.calls import PenaltyShot, Playable, PlayCall, Pull, ShotCall, Violation
-from rinkside_core.sprtec.field import MOVE_S
-from rinkside_core.sprtec.state import Entry, SprtecGame
 from rinkside_core.table import End
 
 # Estimates. After a goal nobody has made a second move by the first time, and the pieces may

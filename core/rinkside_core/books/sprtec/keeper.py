@@ -1,10 +1,10 @@
 """The keeper (12) and the power play (13)."""
 
+from rinkside_core.books.sprtec import play
+from rinkside_core.books.sprtec.calls import KeeperOffence, KeeperReset, KeeperSwap, Violation
+from rinkside_core.books.sprtec.clock import shot_is_due
+from rinkside_core.books.sprtec.state import SprtecGame
 from rinkside_core.game import Refused, other
-from rinkside_core.sprtec import play
-from rinkside_core.sprtec.calls import KeeperOffence, KeeperReset, KeeperSwap, Violation
-from rinkside_core.sprtec.clock import shot_is_due
-from rinkside_core.sprtec.state import SprtecGame
 
 
 def reset(game: SprtecGame, call: KeeperReset) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rinkside_core.books.nethl.calls import GoalerReversed, Jump, Overrun
+from rinkside_core.books.nethl.state import NethlGame
+from rinkside_core.books.nethl.stoppages import JUMPED_GO_S
 from rinkside_core.calls import BaseCall, Dismiss
 from rinkside_core.events import Alert, Hint, alert_id
 from rinkside_core.game import Refused
-from rinkside_core.nethl.calls import GoalerReversed, Jump, Overrun
-from rinkside_core.nethl.state import NethlGame
-from rinkside_core.nethl.stoppages import JUMPED_GO_S
 
 # After this the play has moved on, and the referee could no longer judge.
 ALERT_S, MAX_ALERTS = 10.0, 3

@@ -1,8 +1,8 @@
 """The state of play in a referee's words."""
 
+from rinkside_core.books.nethl.face_off import FaceOff
+from rinkside_core.books.nethl.state import PERIODS, NethlGame
 from rinkside_core.game import other
-from rinkside_core.nethl.face_off import FaceOff
-from rinkside_core.nethl.state import PERIODS, NethlGame
 
 FINALS = {
     "regular": "Final",

@@ -1,7 +1,7 @@
 """The state in words: who plays next, with how many moves, and from where."""
 
+from rinkside_core.books.sprtec.state import THIRDS, SprtecGame
 from rinkside_core.game import Spot, other
-from rinkside_core.sprtec.state import THIRDS, SprtecGame
 
 CENTRE = (Spot(0, 0),)
 MOVES = ("no moves", "1 move", "2 moves", "3 moves")

@@ -1,7 +1,7 @@
 """A game within a round, where every table plays to one clock."""
 
+from rinkside_core.books.sprtec.state import THIRDS, SprtecGame
 from rinkside_core.game import Game
-from rinkside_core.sprtec.state import THIRDS, SprtecGame
 
 
 def round_s(game: Game | None) -> float | None:

@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from rinkside_core.books.nethl.face_off import CENTRE, LAST_PLAY, FaceOff
 from rinkside_core.calls import Side
 from rinkside_core.game import Game, plus
-from rinkside_core.nethl.face_off import CENTRE, LAST_PLAY, FaceOff
 
 PERIODS = 3
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rinkside_core.books.nethl.calls import Hand, Zone
 from rinkside_core.calls import Side
 from rinkside_core.game import Spot, other
-from rinkside_core.nethl.calls import Hand, Zone
 
 CORNER_X, NEUTRAL_X, SPOT_Y = 0.7, 0.2, 0.5
 

@@ -5,9 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from rinkside_core.calls import GoalCall, Open, PenaltyResult, Side
-from rinkside_core.game import Refused, other
-from rinkside_core.sprtec.calls import (
+from rinkside_core.books.sprtec.calls import (
     Activity,
     KeeperReset,
     Lesser,
@@ -22,10 +20,12 @@ from rinkside_core.sprtec.calls import (
     SprtecCall,
     Violation,
 )
-from rinkside_core.sprtec.clock import open_game, run_clock
-from rinkside_core.sprtec.rules import plain_move, rule_on
-from rinkside_core.sprtec.sensed import check_first, retold
-from rinkside_core.sprtec.state import Entry, SprtecGame
+from rinkside_core.books.sprtec.clock import open_game, run_clock
+from rinkside_core.books.sprtec.rules import plain_move, rule_on
+from rinkside_core.books.sprtec.sensed import check_first, retold
+from rinkside_core.books.sprtec.state import Entry, SprtecGame
+from rinkside_core.calls import GoalCall, Open, PenaltyResult, Side
+from rinkside_core.game import Refused, other
 from rinkside_core.table import End
 
 FOLDS_OWN = ("t", "say", "history", "refused", "corrections")

@@ -1,10 +1,10 @@
 """Which calls a game takes, and the rule that each one goes to."""
 
+from rinkside_core.books.nethl import calls, clock, goals, infractions, stoppages
+from rinkside_core.books.nethl.calls import NethlCall
+from rinkside_core.books.nethl.state import NethlGame
 from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult
 from rinkside_core.game import Refused
-from rinkside_core.nethl import calls, clock, goals, infractions, stoppages
-from rinkside_core.nethl.calls import NethlCall
-from rinkside_core.nethl.state import NethlGame
 
 
 def apply(game: NethlGame, call: NethlCall) -> str:

@@ -2,11 +2,18 @@
 
 from typing import Literal
 
+from rinkside_core.books.nethl.calls import Bank, BankKind, Hand, InAndOut, Pico, WaveOff, Zone
+from rinkside_core.books.nethl.face_off import (
+    CENTRE,
+    LAST_PLAY,
+    FaceOff,
+    after_goal,
+    corner,
+    in_zone,
+)
+from rinkside_core.books.nethl.state import Mark, NethlGame, Shot
 from rinkside_core.calls import GoalCall, PenaltyResult, Side
 from rinkside_core.game import Refused, Timer, other, plus
-from rinkside_core.nethl.calls import Bank, BankKind, Hand, InAndOut, Pico, WaveOff, Zone
-from rinkside_core.nethl.face_off import CENTRE, LAST_PLAY, FaceOff, after_goal, corner, in_zone
-from rinkside_core.nethl.state import Mark, NethlGame, Shot
 from rinkside_core.table import End
 
 SHOT_S = 4.0

@@ -1,9 +1,9 @@
 """The rule book of the New England Table Hockey League, 2024-25."""
 
-from rinkside_core.book import Book
-from rinkside_core.nethl import clock, goals, menus, rules, ruling
-from rinkside_core.nethl.calls import NethlCall
-from rinkside_core.nethl.state import NethlGame
+from rinkside_core.books.book import Book
+from rinkside_core.books.nethl import clock, goals, menus, rules, ruling
+from rinkside_core.books.nethl.calls import NethlCall
+from rinkside_core.books.nethl.state import NethlGame
 
 __all__ = ["BOOK", "NethlCall", "NethlGame"]
 

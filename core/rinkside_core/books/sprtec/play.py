@@ -1,10 +1,10 @@
 """Open play: moves, goals and violations (5–11, 14). Each call returns its words for "Undo"."""
 
+from rinkside_core.books.sprtec.calls import Activity, PenaltyShot, Restart, Violation
+from rinkside_core.books.sprtec.clock import shot_is_due
+from rinkside_core.books.sprtec.state import SprtecGame
 from rinkside_core.calls import SIDES, GoalCall, Side
 from rinkside_core.game import Refused, of, other, plus
-from rinkside_core.sprtec.calls import Activity, PenaltyShot, Restart, Violation
-from rinkside_core.sprtec.clock import shot_is_due
-from rinkside_core.sprtec.state import SprtecGame
 
 MAX_OUT = 2
 ACTIVITY_MOVES = 4

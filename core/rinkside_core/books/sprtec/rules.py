@@ -1,9 +1,7 @@
 """Which rule a call falls under, and the calls that are about the match as a whole."""
 
-from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult, Side
-from rinkside_core.game import Refused, other, plus
-from rinkside_core.sprtec import clock, keeper, play, shot
-from rinkside_core.sprtec.calls import (
+from rinkside_core.books.sprtec import clock, keeper, play, shot
+from rinkside_core.books.sprtec.calls import (
     Activity,
     Interference,
     KeeperOffence,
@@ -22,8 +20,10 @@ from rinkside_core.sprtec.calls import (
     TechnicalGoal,
     Violation,
 )
-from rinkside_core.sprtec.ruling import announce
-from rinkside_core.sprtec.state import THIRDS, SprtecGame
+from rinkside_core.books.sprtec.ruling import announce
+from rinkside_core.books.sprtec.state import THIRDS, SprtecGame
+from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult, Side
+from rinkside_core.game import Refused, other, plus
 
 FORFEIT_GOALS = 5
 

@@ -4,7 +4,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from rinkside_core.book import Choice, Menus
+from rinkside_core.books.book import Choice, Menus
+from rinkside_core.books.nethl import calls
+from rinkside_core.books.nethl.clock import can_resume
+from rinkside_core.books.nethl.state import NethlGame
 from rinkside_core.calls import (
     SIDES,
     Abandon,
@@ -18,9 +21,6 @@ from rinkside_core.calls import (
 )
 from rinkside_core.events import Alert, Possession
 from rinkside_core.game import of, other
-from rinkside_core.nethl import calls
-from rinkside_core.nethl.clock import can_resume
-from rinkside_core.nethl.state import NethlGame
 
 
 def _group(label: str, *choices: Choice) -> Choice:

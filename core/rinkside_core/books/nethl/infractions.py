@@ -1,11 +1,11 @@
 """Warnings, and what they lead to. Each infraction has its own counter (NETHL 7, 12)."""
 
+from rinkside_core.books.nethl.calls import BladeInCrease, Overrun
+from rinkside_core.books.nethl.face_off import corner
+from rinkside_core.books.nethl.goals import award_shot
+from rinkside_core.books.nethl.state import NethlGame, Shot
 from rinkside_core.calls import Side
 from rinkside_core.game import Refused, of, other, plus
-from rinkside_core.nethl.calls import BladeInCrease, Overrun
-from rinkside_core.nethl.face_off import corner
-from rinkside_core.nethl.goals import award_shot
-from rinkside_core.nethl.state import NethlGame, Shot
 
 REVERSED_WARNINGS, LOCKED_WARNINGS = 2, 1
 # A sensed rebound goal is in the log before the referee can enter the block that led to it.

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rinkside_core.books.sprtec.calls import Playable
 from rinkside_core.calls import Side
 from rinkside_core.game import Game, other
-from rinkside_core.sprtec.calls import Playable
 
 THIRDS = 3
 # "after" follows the signal that ends the last third or a sudden-death part.

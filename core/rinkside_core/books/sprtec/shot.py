@@ -1,9 +1,7 @@
 """Taking a penalty shot (9.3, 15.4–15.7)."""
 
-from rinkside_core.calls import GoalCall, PenaltyResult, Side
-from rinkside_core.game import Refused, Scored, attacked_by, other
-from rinkside_core.sprtec import play
-from rinkside_core.sprtec.calls import (
+from rinkside_core.books.sprtec import play
+from rinkside_core.books.sprtec.calls import (
     Interference,
     Move,
     PlayCall,
@@ -16,8 +14,10 @@ from rinkside_core.sprtec.calls import (
     TechnicalGoal,
     Violation,
 )
-from rinkside_core.sprtec.clock import SHOT_MOVES, line_up, shot_is_due
-from rinkside_core.sprtec.state import SprtecGame
+from rinkside_core.books.sprtec.clock import SHOT_MOVES, line_up, shot_is_due
+from rinkside_core.books.sprtec.state import SprtecGame
+from rinkside_core.calls import GoalCall, PenaltyResult, Side
+from rinkside_core.game import Refused, Scored, attacked_by, other
 from rinkside_core.table import End
 
 FAILURES: dict[ShotFailure, str] = {

@@ -2,19 +2,8 @@
 
 from collections.abc import Callable
 
-from rinkside_core.book import Choice, Menus
-from rinkside_core.calls import (
-    SIDES,
-    Abandon,
-    BaseCall,
-    Forfeit,
-    Go,
-    GoalCall,
-    PenaltyResult,
-    Side,
-)
-from rinkside_core.game import attacked_by, of, other
-from rinkside_core.sprtec.calls import (
+from rinkside_core.books.book import Choice, Menus
+from rinkside_core.books.sprtec.calls import (
     Activity,
     Interference,
     KeeperOffence,
@@ -33,8 +22,19 @@ from rinkside_core.sprtec.calls import (
     TechnicalGoal,
     Violation,
 )
-from rinkside_core.sprtec.shot import FAILURES
-from rinkside_core.sprtec.state import SprtecGame
+from rinkside_core.books.sprtec.shot import FAILURES
+from rinkside_core.books.sprtec.state import SprtecGame
+from rinkside_core.calls import (
+    SIDES,
+    Abandon,
+    BaseCall,
+    Forfeit,
+    Go,
+    GoalCall,
+    PenaltyResult,
+    Side,
+)
+from rinkside_core.game import attacked_by, of, other
 
 MAX_LABEL = 26
 NO_GOAL: dict[NoGoal, str] = {

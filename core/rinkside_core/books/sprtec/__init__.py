@@ -1,0 +1,26 @@
+"""Billiard-hockey Šprtec, by the rules of January 2020."""
+
+from rinkside_core.books.book import Book
+from rinkside_core.books.sprtec.calls import SprtecCall
+from rinkside_core.books.sprtec.clock import open_game, run_clock
+from rinkside_core.books.sprtec.field import MOVE_S
+from rinkside_core.books.sprtec.journal import apply
+from rinkside_core.books.sprtec.menus import menus
+from rinkside_core.books.sprtec.ruling import phase
+from rinkside_core.books.sprtec.sensed import explains, sensed
+from rinkside_core.books.sprtec.state import SprtecGame
+
+__all__ = ["BOOK", "SprtecCall", "SprtecGame"]
+
+BOOK: Book[SprtecGame, SprtecCall] = Book(
+    calls=SprtecCall,
+    open=open_game,
+    run_clock=run_clock,
+    apply=apply,
+    sensed=sensed,
+    menus=menus,
+    phase=phase,
+    cues=((60, "one minute"), (10, "ten seconds")),
+    last_move_s=MOVE_S,
+    explains=explains,
+)
