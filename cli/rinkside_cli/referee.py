@@ -11,10 +11,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rinkside_cli.files import BROKER_FILE, data_folder, running_url
+from rinkside_core.books.shelf import Call
 from rinkside_core.call_file import parse_call
 from rinkside_core.calls import Open, Undo
 from rinkside_core.errors import UserError, quoted
-from rinkside_core.fold import Call
 from rinkside_core.messages import EXPIRY_NS, Live, M, Reply, command
 from rinkside_core.table import checked_id
 from rinkside_core.units import SECOND

@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 import msgspec
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Open
 from rinkside_core.errors import UserError, in_file, quoted
-from rinkside_core.fold import Call
 
 _KINDS = {kind.__struct_config__.tag: kind for kind in get_args(Call)}
 # Everything else that is text is one of our fixed words.

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from rinkside_core.table import End, Rules
+from rinkside_core.books.names import Rules
+from rinkside_core.table import End
 
 Side = Literal["home", "away"]
 SIDES: tuple[Side, Side] = ("home", "away")

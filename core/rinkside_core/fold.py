@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rinkside_core.books import nethl, sprtec
 from rinkside_core.books.book import Book
+from rinkside_core.books.shelf import BOOKS, AnyGame, Call
 from rinkside_core.books.sprtec.calls import ShotMove, TakeShot
 from rinkside_core.calls import (
     Abandon,
@@ -25,10 +25,6 @@ from rinkside_core.calls import (
 )
 from rinkside_core.game import Correction, Game, Logged, Refusal, Refused
 
-Call = Open | Correct | Dismiss | Undo | Tick | nethl.NethlCall | sprtec.SprtecCall
-AnyGame = nethl.NethlGame | sprtec.SprtecGame
-BOOKS: dict[str, Book[Any, Any]] = {"nethl": nethl.BOOK, "sprtec": sprtec.BOOK}
-
 # Over twice a Šprtec game with every move entered. It keeps live state within a message's limit.
 MAX_CALLS = 1500
 # Each costs another pass over the log.
@@ -38,10 +34,6 @@ Timed = list[tuple[float, Call]]
 _when = itemgetter(0)
 _SILENT = Tick | Dismiss
 _NEVER_LATE = Go | Tick | Dismiss | Correct | PenaltyResult | ShotMove | TakeShot
-
-
-def book_of(game: Game) -> Book[Any, Any]:
-    return BOOKS[str(game.__struct_config__.tag)]
 
 
 def standing(log: Sequence[Call]) -> list[Call]:

@@ -1,9 +1,10 @@
 """What a game's state is under either rule book. Each book adds its own fields."""
 
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import Struct
 
+from rinkside_core.books.names import Rules
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.table import End
 
@@ -92,6 +93,10 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     history: list[Logged] = []
     refused: list[Refusal] = []
     corrections: list[Correction] = []
+
+    @property
+    def rules(self) -> Rules:
+        return cast("Rules", self.__struct_config__.tag)
 
     def name(self, side: Side) -> str:
         return self.home if side == "home" else self.away

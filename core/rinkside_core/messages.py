@@ -5,14 +5,15 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from rinkside_core.books.names import Rules
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.calls import CallId
 from rinkside_core.doctor import Action, Finding, Prompt
 from rinkside_core.events import Alert, Amount, Event, Fault, Review, Share, Verdict
-from rinkside_core.fold import AnyGame, Call
 from rinkside_core.game import Logged
 from rinkside_core.level.state import LevelState, Step
 from rinkside_core.payload import check, parse
-from rinkside_core.table import End, Id, Rules
+from rinkside_core.table import End, Id
 from rinkside_core.units import SECOND
 
 VERSION = 1

@@ -9,12 +9,12 @@ from msgspec import Meta, Struct, ValidationError, convert, field
 from msgspec.structs import asdict
 
 from rinkside_core import rink
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, quoted
 from rinkside_core.rink import ENDS as ENDS
 from rinkside_core.rink import End as End
 from rinkside_core.rink import Figure as Figure
 
-Rules = Literal["nethl", "sprtec"]
 AxisName = Literal["slide", "spin"]
 AXES: tuple[AxisName, AxisName] = ("slide", "spin")
 Direction = Literal["x", "-x", "y", "-y"]

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import msgspec
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, in_file, quoted
 from rinkside_core.table import (
     ADDRESSES,
@@ -24,7 +25,6 @@ from rinkside_core.table import (
     Optical,
     PossessionButtons,
     Rod,
-    Rules,
     Slide,
     Spin,
     Table,

@@ -3,6 +3,7 @@
 import math
 
 from rinkside_core.books.nethl import NethlGame
+from rinkside_core.books.shelf import book_of
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import (
     Event,
@@ -17,7 +18,6 @@ from rinkside_core.events import (
     Review,
     ReviewReason,
 )
-from rinkside_core.fold import book_of
 from rinkside_core.game import Game
 from rinkside_core.level.state import reading_words
 

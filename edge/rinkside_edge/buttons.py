@@ -1,7 +1,7 @@
 """What the table's three buttons mean. With them, a game needs no network."""
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Go, GoalCall, Open, Pause, PenaltyResult, Undo
-from rinkside_core.fold import Call
 from rinkside_core.messages import Live
 from rinkside_edge.panel import ButtonName
 

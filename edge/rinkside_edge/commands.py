@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.events import Called
-from rinkside_core.fold import Call
 from rinkside_core.messages import Calibrate, Command, Consult, Entry, Reply
 from rinkside_edge.entries import Entries
 from rinkside_edge.journal import Journal

@@ -2,7 +2,7 @@
 
 from rinkside_core.books.nethl.alerts import timed
 from rinkside_core.books.nethl.state import NethlGame
-from rinkside_core.fold import AnyGame
+from rinkside_core.books.shelf import AnyGame
 from rinkside_core.messages import HOLDING_NS, Holding, PossessionCount
 from rinkside_core.units import LONG_AGO, SECOND
 from rinkside_edge.rods.watch import RodWatch

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.calls import (
     Correct,
     Go,
@@ -18,7 +19,7 @@ from rinkside_core.events import (
     Called,
     Event,
 )
-from rinkside_core.fold import AnyGame, Call, fold, refusal, standing
+from rinkside_core.fold import fold, refusal, standing
 from rinkside_core.game import Logged
 from rinkside_core.units import NEVER, SECOND
 from rinkside_edge.journal import SavedGame

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.errors import in_file
-from rinkside_core.fold import Call
 from rinkside_core.messages import Entry, Source
 from rinkside_edge.unsettled import SETTLED, Unsettled
 from rinkside_plumbing.storage import open_database, read

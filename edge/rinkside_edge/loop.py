@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.calls import Go, Open, Undo
 from rinkside_core.events import (
     Event,
@@ -18,7 +19,6 @@ from rinkside_core.events import (
     Summary,
     Verdict,
 )
-from rinkside_core.fold import AnyGame, Call
 from rinkside_core.messages import (
     Calibrate,
     Command,

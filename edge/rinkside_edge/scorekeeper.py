@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from rinkside_core.books.names import Rules
 from rinkside_core.books.nethl.alerts import Alerts, Answer, alike, answering, matters, timed
 from rinkside_core.books.nethl.calls import Overrun
 from rinkside_core.books.nethl.menus import answer_to
 from rinkside_core.books.nethl.state import NethlGame
+from rinkside_core.books.shelf import BOOKS, AnyGame, Call, book_of
 from rinkside_core.calls import (
     Correct,
     Dismiss,
@@ -31,9 +33,9 @@ from rinkside_core.events import (
     Rods,
     Summary,
 )
-from rinkside_core.fold import BOOKS, AnyGame, Call, book_of, fold, standing, tried
+from rinkside_core.fold import fold, standing, tried
 from rinkside_core.game import Refused, Scored
-from rinkside_core.table import ENDS, End, Rules
+from rinkside_core.table import ENDS, End
 from rinkside_core.units import SECOND
 from rinkside_edge.game_log import GameLog, Place, new_id
 from rinkside_edge.journal import SavedGame

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from rinkside_core.books.nethl.calls import Overrun
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Dismiss
 from rinkside_core.events import Alert, Possession, alert_id
-from rinkside_core.fold import Call
 from rinkside_core.game import attacked_by, other
 from rinkside_core.messages import Entry, Stamp
 from rinkside_core.table import End

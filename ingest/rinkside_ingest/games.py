@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.calls import Dismiss, Side
-from rinkside_core.fold import AnyGame, Call, fold, standing
+from rinkside_core.fold import fold, standing
 from rinkside_core.game import other, west_in
 from rinkside_core.messages import Entry
 from rinkside_core.table import End

@@ -5,8 +5,8 @@ from random import Random
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Go, Open
-from rinkside_core.fold import Call
 from rinkside_core.messages import Live
 from rinkside_core.records import Records
 from rinkside_core.table import Level, Table

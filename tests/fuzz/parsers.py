@@ -14,10 +14,11 @@ import msgspec
 
 from rinkside_cli.level import _read as read_level
 from rinkside_core import messages
+from rinkside_core.books.shelf import Call
 from rinkside_core.call_file import parse_log
 from rinkside_core.calls import Correct, GoalCall, Pause, Undo
 from rinkside_core.errors import UserError
-from rinkside_core.fold import Call, fold
+from rinkside_core.fold import fold
 from rinkside_core.records import edge_ids, make_records
 from rinkside_core.table_file import TableFile
 from rinkside_core.words import summary

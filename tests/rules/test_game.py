@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rinkside_core.books.nethl.calls import BladeInCrease, Jump
+from rinkside_core.books.shelf import AnyGame
 from rinkside_core.call_file import parse_log
 from rinkside_core.calls import (
     Abandon,
@@ -23,7 +24,7 @@ from rinkside_core.calls import (
     Undo,
 )
 from rinkside_core.errors import UserError
-from rinkside_core.fold import AnyGame, fold, refusal
+from rinkside_core.fold import fold, refusal
 from tests.support.games import random_game
 from tests.support.processes import run
 

@@ -5,6 +5,7 @@ from typing import get_args
 import msgspec
 import pytest
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.books.sprtec import BOOK, SprtecCall, SprtecGame
 from rinkside_core.books.sprtec.calls import (
     Activity,
@@ -26,7 +27,7 @@ from rinkside_core.books.sprtec.calls import (
     Violation,
 )
 from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult, Undo
-from rinkside_core.fold import Call, fold
+from rinkside_core.fold import fold
 from rinkside_core.game import Timer
 from tests.support.games import MAX_CHOICES
 from tests.support.sprtec import A, B, Match, started

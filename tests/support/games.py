@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import book_of
 from rinkside_core.calls import Go, Open
-from rinkside_core.fold import book_of, fold
+from rinkside_core.fold import fold
 
 # The buttons that fit on one sheet of the console.
 MAX_CHOICES = 12

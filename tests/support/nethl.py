@@ -5,8 +5,9 @@ from functools import partial
 import msgspec
 
 from rinkside_core.books.nethl import BOOK, NethlGame
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Open
-from rinkside_core.fold import Call, fold
+from rinkside_core.fold import fold
 from rinkside_core.game import other
 
 A, B = "home", "away"

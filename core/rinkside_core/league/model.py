@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from rinkside_core.books.names import Rules
 from rinkside_core.calls import Side
 from rinkside_core.errors import UserError, quoted
-from rinkside_core.table import Rules
 
 PlayerId = int
 # ISO, such as 2027-01-03.

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from rinkside_core.books.names import Rules
 from rinkside_core.events import FaultReason
 from rinkside_core.rink import FIGURES
-from rinkside_core.table import Rules
 
 Records = NDArray[np.void]
 # Each tuple below is the order of an axis, or the meaning of a code.

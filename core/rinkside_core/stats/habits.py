@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rinkside_core.books.names import Rules
 from rinkside_core.rink import FIGURES, Figure
 from rinkside_core.stats.details import Column, Details
 from rinkside_core.stats.digest import BOOK_PENALTIES, PENALTIES
-from rinkside_core.table import Rules
 
 
 class OnThePuck(NamedTuple):

@@ -7,11 +7,12 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.books.sprtec.clock import BREAK_S, THIRD_S
 from rinkside_core.books.sprtec.state import THIRDS
 from rinkside_core.calls import Go, Open, Pause
 from rinkside_core.errors import UserError
-from rinkside_core.fold import AnyGame, Call, fold
+from rinkside_core.fold import fold
 from rinkside_ingest.league.store import League
 from rinkside_ingest.league.tournament import Day
 

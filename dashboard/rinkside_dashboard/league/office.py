@@ -9,9 +9,9 @@ from string import punctuation
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Season
-from rinkside_core.table import Rules
 from rinkside_dashboard.guard.connections import LOCAL
 from rinkside_dashboard.guard.discreet import discreet
 from rinkside_dashboard.guard.keys import COOKIE, Keys

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.books.sprtec import SprtecGame
 from rinkside_core.books.sprtec.round import waits_for_round
 from rinkside_core.calls import Go, Open
 from rinkside_core.errors import UserError
-from rinkside_core.fold import Call
 from rinkside_core.league.model import Season
 from rinkside_core.messages import EXPIRY_NS, command
 from rinkside_core.units import SECOND

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from rinkside_core.books.nethl import NethlGame
+from rinkside_core.books.shelf import AnyGame
 from rinkside_core.calls import SIDES, Side
-from rinkside_core.fold import AnyGame
 from rinkside_core.league.model import Date, Fixture, PlayerId, Result, Season
 from rinkside_core.words import score_sheet
 from rinkside_dashboard.league.documents import names, occasion, remark, rendered

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from rinkside_core.books.names import Rules
 from rinkside_core.league.model import Result, Season
-from rinkside_core.table import Rules
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league import brackets, make_ups, season_dates, season_settings
 from rinkside_dashboard.league.acts import fresh_key, submit

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Dismiss
 from rinkside_core.events import BeamEdge, Called, NoGoal, Review, Verdict
-from rinkside_core.fold import Call
 from rinkside_core.messages import Entry
 from rinkside_core.words import clock, scoreline
 from rinkside_dashboard.logs.rows import entry_words, when

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from rinkside_core.books.shelf import book_of
 from rinkside_core.books.sprtec.round import round_s
 from rinkside_core.calls import Side
 from rinkside_core.events import CUE_NS, OVERRUN_NS, Fault
-from rinkside_core.fold import book_of
 from rinkside_core.game import Game, of, other
 from rinkside_core.messages import Live
 from rinkside_core.rink import ROD_NAMES

@@ -7,10 +7,10 @@ import msgspec
 from rinkside_core.books.book import Menus
 from rinkside_core.books.nethl import NethlGame
 from rinkside_core.books.nethl.menus import alert_answers, timed_overrun
+from rinkside_core.books.shelf import book_of
 from rinkside_core.books.sprtec.round import round_s, waits_for_round
 from rinkside_core.calls import SIDES, Dismiss, GoalCall, Undo
 from rinkside_core.events import Alert, Hint, Review
-from rinkside_core.fold import book_of
 from rinkside_core.game import Game, other
 from rinkside_core.messages import Live
 from rinkside_core.words import MEANINGS, clock

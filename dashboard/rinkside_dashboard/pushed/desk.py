@@ -10,9 +10,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.books.sprtec.round import waits_for_round
 from rinkside_core.calls import CallId, Correct, Go, Open, Period, Undo
-from rinkside_core.fold import Call
 from rinkside_core.messages import EXPIRY_NS, Command, Holding, command
 from rinkside_core.table import End, Id
 from rinkside_core.words import scoreline

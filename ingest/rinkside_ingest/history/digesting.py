@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rinkside_core.books.shelf import AnyGame
 from rinkside_core.calls import SIDES
 from rinkside_core.events import Fault, Goal, LevelCheck
-from rinkside_core.fold import AnyGame, fold
+from rinkside_core.fold import fold
 from rinkside_core.game import Game
 from rinkside_core.messages import Entry
 from rinkside_core.rink import ENDS, FIGURES

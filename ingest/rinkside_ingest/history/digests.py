@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, suppress
 
 import numpy as np
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError
 from rinkside_core.stats.details import Column, Details
 from rinkside_core.stats.digest import RULES
 from rinkside_core.stats.games import Games
-from rinkside_core.table import Rules
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.history.digest_file import TROUBLES, DigestFile, Span, Stored
 from rinkside_ingest.history.digesting import digest, no_game, table_game

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rinkside_core.books.nethl.calls import GoalerReversed, InAndOut, Jump, Overrun
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.books.sprtec.calls import Reduce
 from rinkside_core.calls import Dismiss, GoalCall, PenaltyResult
 from rinkside_core.events import (
@@ -16,7 +17,6 @@ from rinkside_core.events import (
     Review,
     alert_id,
 )
-from rinkside_core.fold import AnyGame, Call
 from rinkside_core.messages import Entry
 from rinkside_core.stats.digest import Detector, Fate
 from rinkside_core.units import SECOND

@@ -12,13 +12,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Player, PlayerId, Season, Totals
 from rinkside_core.stats.details import Details
 from rinkside_core.stats.games import Games
 from rinkside_core.stats.order import in_order_of_play, season_starts
 from rinkside_core.stats.ratings import Ratings, rate
-from rinkside_core.table import Rules
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.history.digests import Digests
 from rinkside_ingest.history.memo import Memo

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rinkside_core.books.names import Rules
 from rinkside_core.calls import Open
 from rinkside_core.league.model import PlayerId, Result, Season
 from rinkside_core.messages import Entry
 from rinkside_core.stats.details import bears_out
 from rinkside_core.stats.digest import RULES, Digest
-from rinkside_core.table import Rules
 from rinkside_ingest.history import History
 from rinkside_ingest.history.digesting import TableGame, digest, table_game
 from rinkside_ingest.league.night import season_by_id

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from rinkside_core.books.nethl import NethlGame
 from rinkside_core.books.nethl import calls as nethl
+from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.books.sprtec import calls as sprtec
 from rinkside_core.books.sprtec.state import Entry
 from rinkside_core.calls import Side
-from rinkside_core.fold import AnyGame, Call
 from rinkside_core.game import other
 
 Against = Iterator[tuple[Side, str]]

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, quoted
 from rinkside_core.league.model import (
     DEFAULTS,
@@ -19,7 +20,6 @@ from rinkside_core.league.model import (
     checked_name,
     name_key,
 )
-from rinkside_core.table import Rules
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.results import results
 from rinkside_ingest.league.store import League

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from rinkside_core.books.names import Rules
 from rinkside_core.calls import Side
 from rinkside_core.league.model import Date, Ending
-from rinkside_core.table import Rules
 from rinkside_ingest.league.store import League
 
 _ALL = "SELECT content FROM papers WHERE season = 0 AND name >= 'game ' AND name < 'game!'"

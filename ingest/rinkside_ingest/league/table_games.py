@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Go, Open
-from rinkside_core.fold import Call, standing
+from rinkside_core.fold import standing
 from rinkside_core.game import Game, other
 from rinkside_core.league.model import Result, Season
 from rinkside_core.messages import Stamp

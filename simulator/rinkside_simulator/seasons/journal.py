@@ -6,9 +6,9 @@ from random import Random
 
 from msgspec.structs import replace
 
+from rinkside_core.books.shelf import BOOKS, AnyGame, Call
 from rinkside_core.calls import Open, Tick, Undo
 from rinkside_core.events import Called, Event
-from rinkside_core.fold import BOOKS, AnyGame, Call
 from rinkside_core.level.tilt import Tilt
 from rinkside_core.messages import Entry, Stamp
 from rinkside_core.table import Table

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Dismiss, GoalCall, PenaltyResult, Undo
 from rinkside_core.events import FaceOffSeen, Goal, Possession
-from rinkside_core.fold import Call, fold
+from rinkside_core.fold import fold
 from rinkside_core.game import Logged, plus
 from rinkside_core.messages import Entry
 from rinkside_dashboard.logs.rows import SOURCES

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from rinkside_core.books.nethl import NethlGame
 from rinkside_core.books.nethl.state import PERIODS
+from rinkside_core.books.shelf import AnyGame
 from rinkside_core.books.sprtec.calls import Move
 from rinkside_core.calls import SIDES, Go, Open, Side, Undo
 from rinkside_core.events import Called
-from rinkside_core.fold import AnyGame
 from rinkside_core.game import Game
 from rinkside_core.messages import Entry
 from rinkside_core.words import clock

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from rinkside_core.books.names import Rules
 from rinkside_core.league.model import Season
-from rinkside_core.table import Rules
 from rinkside_dashboard.league.office import Office, literal
 
 K = TypeVar("K")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, in_file, quoted
 from rinkside_core.league.model import (
     DEFAULTS,
@@ -18,7 +19,6 @@ from rinkside_core.league.model import (
     checked_name,
     name_key,
 )
-from rinkside_core.table import Rules
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.seasons import dates, find_season
 from rinkside_ingest.league.sheets.doubts import lookalikes, undated

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 import msgspec
 
+from rinkside_core.books.names import Rules
 from rinkside_core.calls import SIDES
 from rinkside_core.errors import UserError, in_file, quoted
 from rinkside_core.league.model import (
@@ -21,7 +22,6 @@ from rinkside_core.league.model import (
     Totals,
     name_key,
 )
-from rinkside_core.table import Rules
 from rinkside_ingest.league.sheets import cells, dates
 from rinkside_ingest.league.sheets.columns import Columns, holds_totals
 from rinkside_ingest.league.sheets.layout import Layout
