@@ -12,11 +12,21 @@ from rinkside_simulator.rods import Rods
 
 TABLE = kit("bench", FIVE_BEAMS, rods=True)
 EDGES_PER_S = 100_000
+PART_NS = 10 * SECOND
+
+
+def busy_parts(rods, edges, seed=1):
+    """The records, a stretch at a time, as a long trace would fill the memory."""
+    stop_ns = edges * SECOND // EDGES_PER_S
+    episodes = islice(play(TABLE, seed), 2 + stop_ns // SECOND)
+    beams = joined([rods.at_rest(), *(records for records, _ in episodes)])
+    for start_ns in range(0, stop_ns, PART_NS):
+        until_ns = min(stop_ns, start_ns + PART_NS)
+        now, beams = split(beams, until_ns)
+        yield joined([now, rods.move(start_ns, until_ns, EDGES_PER_S)])
 
 
 def busy_table(edges, seed=1):
     """The records, and the rods' true counts."""
-    rods, stop_ns = Rods(TABLE, np.random.default_rng(seed)), edges * SECOND // EDGES_PER_S
-    episodes = islice(play(TABLE, seed), 2 + stop_ns // SECOND)
-    beams, _ = split(joined([records for records, _ in episodes]), stop_ns)
-    return joined([rods.at_rest(), beams, rods.move(0, stop_ns, EDGES_PER_S)]), rods.counts
+    rods = Rods(TABLE, np.random.default_rng(seed))
+    return joined(list(busy_parts(rods, edges, seed))), rods.counts

@@ -6,11 +6,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from benchmarks.kernel import EDGES, gpiozero_edges_per_s
-from benchmarks.load import TABLE, busy_table
+from benchmarks.load import TABLE, busy_parts
 from benchmarks.report import median_seconds, row
+from rinkside_core.records import joined
+from rinkside_simulator.rods import Rods
 from tests.support import processes
 from tests.support.play import write_csv, write_table, write_vcd
 
@@ -49,10 +52,10 @@ def run(folder):
         (write_csv, "csv", 10 * EDGES),
         (write_vcd, "vcd", EDGES),
     ):
-        records, counts = busy_table(edges)
-        trace = write(folder / f"trace.{kind}", TABLE, records)
-        del records
-        assert counts_of(trace, table) == counts
+        rods = Rods(TABLE, np.random.default_rng(1))
+        parts = busy_parts(rods, edges)
+        trace = write(folder / f"trace.{kind}", TABLE, parts if kind == "csv" else joined([*parts]))
+        assert counts_of(trace, table) == rods.counts
         seconds = median_seconds(lambda trace=trace: counts_of(trace, table), 3)
         what = f"replay, {edges:,} edges of {kind.upper()}"
         figure = f"{seconds:.2f} s, {peak_mb(trace, table):.0f} MB"

@@ -105,13 +105,15 @@ def write_table(path, table):
     return path
 
 
-def write_csv(path, table, records):
+def write_csv(path, table, parts):
+    """From records, or from one part of them after another."""
     names = pa.array([str(line) for line in table.offsets()])
-    columns = [records["t_ns"].copy(), names.take(records["offset"].copy()), records["id"] & 1]
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
     with path.open("wb") as file:
         file.write(b"t_ns,line,level\n")
-        options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="none")
-        pyarrow.csv.write_csv(pa.table(columns, names=["t", "l", "v"]), file, options)
+        for part in [parts] if isinstance(parts, np.ndarray) else parts:
+            columns = [part["t_ns"].copy(), names.take(part["offset"].copy()), part["id"] & 1]
+            pyarrow.csv.write_csv(pa.table(columns, names=["t", "l", "v"]), file, options)
     return path
 
 
