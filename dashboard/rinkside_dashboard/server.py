@@ -23,7 +23,7 @@ from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.pages import show_page
 from rinkside_dashboard.pushed.board import Board
 from rinkside_dashboard.pushed.desk import Desk
-from rinkside_dashboard.pushed.doctor_desk import NOT_RUNNING, DoctorDesk, Health
+from rinkside_dashboard.pushed.doctor_desk import DoctorDesk, Health
 from rinkside_dashboard.pushed.drawing import Poses
 from rinkside_dashboard.pushed.level_desk import LevelDesk
 from rinkside_dashboard.pushed.routes import pushed_routes
@@ -75,17 +75,10 @@ def dashboard(office: Office, poses: Poses, doctor: DoctorDesk) -> st.App:
 
     turns = Turns()
 
-    def troubles() -> list[str]:
-        failed = ["The automatic backup failed. The Backups page says why."]
-        stopped = doctor.health.troubles()
-        if stopped and not office.is_organiser():
-            stopped = [NOT_RUNNING]
-        return stopped + (failed if office.keeper.trouble else [])
-
     def main() -> None:
         acts.allow_if(office.is_organiser)
         with turns.taken():
-            show_page(office, troubles)
+            show_page(office)
 
     return st.App(main, routes=own_routes(office, poses, doctor))
 
@@ -135,7 +128,8 @@ def run_dashboard(
     doctor = DoctorDesk(board, link, keys := Keys(folder), health)
     link.on("+", "checkup", Checkup, doctor.hear)
     with closing(Archive(folder)) as archive, closing(League(folder)) as league, link:
-        office = Office(league, archive, board, link, keys, History(league, archive), series)
+        history = History(league, archive)
+        office = Office(league, archive, board, link, keys, history, health.troubles, series)
         config = uvicorn.Config(
             Gate(dashboard(office, poses, doctor), keys, office.key_of_session),
             http=Counted,
@@ -144,6 +138,6 @@ def run_dashboard(
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=1,
         )
-        warming = beside(office.history.warm_up, lambda: None, None)
-        with clerk(office), office.keeper.running(), office.history.digests.kept_up(), warming:
+        warming = beside(history.warm_up, lambda: None, None)
+        with clerk(office), office.keeper.running(), history.digests.kept_up(), warming:
             _Server(config, ready, stopping).run([listener])

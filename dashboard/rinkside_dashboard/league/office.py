@@ -1,6 +1,6 @@
 """What every league page needs: the stores, the season that is chosen, and who is asking."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,6 +35,8 @@ class Office:
     link: Link
     keys: Keys
     history: History
+    # Why each part of the hub that has stopped did so.
+    stopped: Callable[[], list[str]]
     # None without InfluxDB.
     series: Series | None = None
     # The key that each of the organiser's latest sessions has shown.

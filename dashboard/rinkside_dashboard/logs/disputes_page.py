@@ -6,6 +6,7 @@ import streamlit as st
 
 from rinkside_core.messages import Entry
 from rinkside_core.units import SECOND
+from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.logs.disputes import KINDS, choices, dispute, label
 from rinkside_dashboard.logs.evidence import dress, show_dispute
 from rinkside_dashboard.logs.table_choice import choose_table
@@ -16,7 +17,8 @@ LISTED = 1000
 FIRST_DAY, LAST_DAY = date(1971, 1, 1), date(2200, 1, 1)
 
 
-def show(archive: Archive) -> None:
+def show(office: Office) -> None:
+    archive = office.archive
     dress()
     kit.title("Disputes", note="What the beams saw of each goal, no-goal and review.")
     with kit.filters():

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.logs.rows import goal_figures, goal_rows, latest_goals
 from rinkside_dashboard.logs.table_choice import choose_table
 from rinkside_dashboard.stats import kit
@@ -10,11 +11,11 @@ from rinkside_ingest.archive import Archive
 GOALS = 500
 
 
-def show(archive: Archive) -> None:
+def show(office: Office) -> None:
     kit.title("Goals", note="As the tables called them, in games and in free play.")
     with kit.filters():
-        table = choose_table(archive)
-    _goals(archive, table)
+        table = choose_table(office.archive)
+    _goals(office.archive, table)
 
 
 @st.fragment(run_every=5)

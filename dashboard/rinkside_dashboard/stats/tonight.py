@@ -1,30 +1,28 @@
 """The front page: the tables now, and the latest night."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from rinkside_core.league.model import Date, Season
 from rinkside_dashboard.league.office import Office, literal
 from rinkside_dashboard.league.reading import reading
 from rinkside_dashboard.logs.rows import event_rows, health_rows
+from rinkside_dashboard.pushed.doctor_desk import NOT_RUNNING
 from rinkside_dashboard.stats import kit, night_report
 from rinkside_dashboard.stats.first_steps import no_results
 from rinkside_ingest.league.night import season_by_id, tonight
 from rinkside_ingest.league.upkeep import open_date
 
 EVENTS = 10
-Troubles = Callable[[], list[str]]
 _LATEST = """
 SELECT season FROM results WHERE NOT struck AND (?1 IS NULL OR date = ?1)
 ORDER BY date DESC, id DESC LIMIT 1
 """
 
 
-def show(office: Office, troubles: Troubles) -> None:
-    seen = _news(office, troubles)
+def show(office: Office) -> None:
+    seen = _news(office)
     with st.container():
-        for trouble in troubles():
+        for trouble in _troubles(office):
             st.error(f"{literal(trouble)} [Check the hub](/doctor)")
     with kit.filters():
         scope = kit.scope(office, False, _season(office, st.query_params.get("date")), pin=False)
@@ -41,7 +39,15 @@ def show(office: Office, troubles: Troubles) -> None:
     else:
         no_results()
     _hall()
-    _watch(office, troubles, seen)
+    _watch(office, seen)
+
+
+def _troubles(office: Office) -> list[str]:
+    failed = ["The automatic backup failed. The Backups page says why."]
+    stopped = office.stopped()
+    if stopped and not office.is_organiser():
+        stopped = [NOT_RUNNING]
+    return stopped + (failed if office.keeper.trouble else [])
 
 
 def _season(office: Office, date: Date | None) -> Season | None:
@@ -95,8 +101,8 @@ def _calls_and_health(office: Office) -> None:
             kit.note("No table has been heard. Start one with the command rinkside edge.")
 
 
-def _news(office: Office, troubles: Troubles) -> object:
-    return office.league.edition(), troubles(), _is_live(office)
+def _news(office: Office) -> object:
+    return office.league.edition(), _troubles(office), _is_live(office)
 
 
 def _is_live(office: Office) -> bool:
@@ -105,8 +111,8 @@ def _is_live(office: Office) -> bool:
 
 
 @st.fragment(run_every=3)
-def _watch(office: Office, troubles: Troubles, seen: object) -> None:
+def _watch(office: Office, seen: object) -> None:
     """The rest is drawn again only when it has news, as a hall full of phones may have it open."""
-    if _news(office, troubles) != seen:
+    if _news(office) != seen:
         st.rerun()
     _calls_and_health(office)

@@ -1,0 +1,22 @@
+"""This folder's pages."""
+
+from rinkside_dashboard.league import (
+    backups,
+    night,
+    players,
+    season,
+    spreadsheets,
+    standings,
+    tournament,
+)
+from rinkside_dashboard.menu import Page
+
+PAGES = (
+    Page("Standings", "standings", "", 20, standings.show),
+    Page("Night", "night", "Organiser", 10, night.show),
+    Page("Season", "season", "Organiser", 20, season.show),
+    Page("Šprtec tournament", "tournament", "Organiser", 30, tournament.show),
+    Page("Player list", "players", "Organiser", 40, players.show),
+    Page("Spreadsheets and printing", "spreadsheets", "Organiser", 50, spreadsheets.show),
+    Page("Backups", "backups", "Organiser", 60, backups.show),
+)
