@@ -5,11 +5,13 @@ from typing import Any, get_args
 
 import msgspec
 
+from rinkside_core.books.names import NAMES
 from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Open
 from rinkside_core.errors import UserError, in_file, quoted
 
 _KINDS = {kind.__struct_config__.tag: kind for kind in get_args(Call)}
+_BY_NAME = {name.lower(): rules for rules, name in NAMES.items()}
 # Everything else that is text is one of our fixed words.
 _FREE_TEXT = ("id", "of", "review", "home", "away")
 
@@ -19,7 +21,8 @@ def parse_call(fields: dict[str, Any]) -> Call:
     given = {key.strip().lower(): value for key, value in fields.items()}
     for key, value in given.items():
         if isinstance(value, str) and key not in _FREE_TEXT:
-            given[key] = value.strip().lower().replace("šprtec", "sprtec")
+            word = value.strip().lower()
+            given[key] = _BY_NAME.get(word, word)
         elif type(value) is int and key in _FREE_TEXT:
             given[key] = str(value)
     if not (name := str(given.get("call") or "")):

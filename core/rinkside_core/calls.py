@@ -1,6 +1,6 @@
-"""The calls that both rule books know. Each is one fact; consequences are derived, never logged."""
+"""The calls that rule books share. Each is one fact; consequences are derived, never logged."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -9,6 +9,8 @@ from rinkside_core.table import End
 
 Side = Literal["home", "away"]
 SIDES: tuple[Side, Side] = ("home", "away")
+# As seen by the player who defends that end.
+Hand = Literal["left", "right"]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
 CallId = Annotated[str, Meta(min_length=1, max_length=64)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -24,6 +26,9 @@ class BaseCall(
     forbid_unknown_fields=True,
     omit_defaults=True,
 ):
+    # Whether `period` can put it back into an earlier period.
+    may_be_late: ClassVar[bool] = True
+
     # Seconds since the game was opened.
     t: Seconds = 0
     id: CallId | None = None
@@ -61,6 +66,8 @@ class Open(BaseCall, frozen=True, kw_only=True, tag="open", omit_defaults=False)
 
 
 class Go(BaseCall, frozen=True, kw_only=True, tag="go"):
+    may_be_late = False
+
     # Šprtec: join a round whose clock has already run this long.
     elapsed_s: Seconds | None = None
     # NETHL: the rods saw the face-off.
@@ -83,8 +90,29 @@ class GoalCall(BaseCall, frozen=True, kw_only=True, tag="goal"):
 
 
 class PenaltyResult(BaseCall, frozen=True, kw_only=True, tag="penalty_result"):
+    may_be_late = False
+
     scored: bool
     sensed: bool = False
+
+
+class Overrun(BaseCall, frozen=True, kw_only=True, tag="overrun"):
+    """Safe possession for more than 4 s (NETHL 7.1, 7.2)."""
+
+    by: Side
+    side: Hand | None = None
+    sensed: bool = False
+    review: CallId | None = None
+
+
+class Jump(BaseCall, frozen=True, kw_only=True, tag="jump"):
+    by: Side
+    review: CallId | None = None
+
+
+class GoalerReversed(BaseCall, frozen=True, kw_only=True, tag="goaler_reversed"):
+    by: Side
+    review: CallId | None = None
 
 
 class Forfeit(BaseCall, frozen=True, kw_only=True, tag="forfeit"):
@@ -98,11 +126,15 @@ class Abandon(BaseCall, frozen=True, kw_only=True, tag="abandon"):
 class Correct(BaseCall, frozen=True, kw_only=True, tag="correct"):
     """The right score of a finished game."""
 
+    may_be_late = False
+
     score: tuple[Goals, Goals]
 
 
 class Dismiss(BaseCall, frozen=True, kw_only=True, tag="dismiss"):
     """The referee's "no" to a review or alert: the only measure of a detector on a real table."""
+
+    may_be_late = False
 
     review: CallId
 
@@ -112,8 +144,10 @@ class Undo(BaseCall, frozen=True, kw_only=True, tag="undo"):
 
 
 class Tick(BaseCall, frozen=True, kw_only=True, tag="tick"):
-    pass
+    may_be_late = False
 
 
 # The fold deals with the rest itself.
 SharedCall = Go | Pause | GoalCall | PenaltyResult | Forfeit | Abandon
+# The calls that accept the rods' alerts, for a book with `RodRules`.
+Answer = Overrun | Jump | GoalerReversed

@@ -10,16 +10,13 @@ from msgspec.structs import replace
 
 from rinkside_core.books.book import Book
 from rinkside_core.books.shelf import BOOKS, AnyGame, Call
-from rinkside_core.books.sprtec.calls import ShotMove, TakeShot
 from rinkside_core.calls import (
     Abandon,
     BaseCall,
     Correct,
     Dismiss,
-    Go,
     GoalCall,
     Open,
-    PenaltyResult,
     Tick,
     Undo,
 )
@@ -33,7 +30,6 @@ INSTANT_S = 1e-6
 Timed = list[tuple[float, Call]]
 _when = itemgetter(0)
 _SILENT = Tick | Dismiss
-_NEVER_LATE = Go | Tick | Dismiss | Correct | PenaltyResult | ShotMove | TakeShot
 
 
 def standing(log: Sequence[Call]) -> list[Call]:
@@ -101,7 +97,7 @@ def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:
 
 def _own_period(call: BaseCall) -> int | None:
     """The period that a call must be played in. The books keep a shot's period themselves."""
-    if not (call.period or call.during) or isinstance(call, _NEVER_LATE):
+    if not (call.period or call.during) or not call.may_be_late:
         return None
     # A goal names a net, so it keeps the ends that it was entered with.
     return call.period or (call.during if isinstance(call, GoalCall) else None)
@@ -167,7 +163,7 @@ def _apply(book: Book[Any, Any], game: Game, call: BaseCall) -> str:
     if isinstance(call, Correct):
         return _correct(game, call)
     if not isinstance(call, book.calls):
-        raise Refused(f'"{call.__struct_config__.tag}" is a call from the other rule book.')
+        raise Refused(f'"{call.__struct_config__.tag}" is a call from another rule book.')
     if game.corrections:
         raise Refused("The result has been corrected. Correct it again, or undo the correction.")
     return book.apply(game, call)

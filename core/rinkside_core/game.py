@@ -1,11 +1,12 @@
-"""What a game's state is under either rule book. Each book adds its own fields."""
+"""What a game's state is under any rule book. Each book adds its own fields."""
 
 from typing import Any, Literal, cast
 
 from msgspec import Struct
 
 from rinkside_core.books.names import Rules
-from rinkside_core.calls import SIDES, Side
+from rinkside_core.calls import SIDES, Answer, GoalerReversed, Jump, Overrun, Side
+from rinkside_core.events import Alert, Possession
 from rinkside_core.table import End
 
 Result = Literal["regular", "mercy", "overtime", "forfeit", "incomplete"]
@@ -106,6 +107,13 @@ class Game(Struct, kw_only=True, tag_field="rules"):
 
     def defended_by(self, side: Side) -> End:
         return "west" if side == self.west else "east"
+
+    def answer_to(self, alert: Alert) -> Answer:
+        """The call that accepts it."""
+        by = other(self.attacker_of(alert.end))
+        if isinstance(alert, Possession):
+            return Overrun(by=by)
+        return Jump(by=by) if alert.reason == "jump" else GoalerReversed(by=by)
 
     def add_goal(self, call_id: str | None, by: Side) -> None:
         self.goals.append(Scored(call_id, by, self.period, self.clock_s))

@@ -20,6 +20,8 @@ LENGTH_MM, WIDTH_MM, CORNER_MM = 1422, 711, 130
 GOAL_LINE_MM, GOAL_WIDTH_MM, GOAL_DEPTH_MM = 531, 130, 58
 # A zone gate's middle, and how far apart its two low beams are.
 GATE_MM, GATE_GAP_MM = 200, 12
+# The face-off spots, as shares of half the length and half the width.
+CORNER_X, NEUTRAL_X, SPOT_Y = 0.7, 0.2, 0.5
 # From a figure's pivot to the tip of its blade.
 REACH_MM, GOALER_REACH_MM = 72, 40
 

@@ -1,8 +1,6 @@
 """The possession count that the screens show: a console's button's, or else the sensors'."""
 
-from rinkside_core.books.nethl.alerts import timed
-from rinkside_core.books.nethl.state import NethlGame
-from rinkside_core.books.shelf import AnyGame
+from rinkside_core.books.shelf import AnyGame, book_of
 from rinkside_core.messages import HOLDING_NS, Holding, PossessionCount
 from rinkside_core.units import LONG_AGO, SECOND
 from rinkside_edge.rods.watch import RodWatch
@@ -37,11 +35,8 @@ class ShownCount:
         if not (count and game):
             return count
         since_t = game.t - (now_ns - count.since_ns) / SECOND
-        return (
-            count
-            if isinstance(game, NethlGame) and timed(game, since_t, count.confidence == 1)
-            else None
-        )
+        rods = book_of(game).rods
+        return count if rods and rods.timed(game, since_t, count.confidence == 1) else None
 
     def _count(self, now_ns: int) -> PossessionCount | None:
         return self._held if self.by_referee(now_ns) else self._rod_watch.count

@@ -6,17 +6,15 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rinkside_core.books.names import Rules
-from rinkside_core.books.nethl.alerts import Alerts, Answer, alike, answering, matters, timed
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.books.nethl.menus import answer_to
-from rinkside_core.books.nethl.state import NethlGame
 from rinkside_core.books.shelf import BOOKS, AnyGame, Call, book_of
 from rinkside_core.calls import (
+    Answer,
     Correct,
     Dismiss,
     Go,
     GoalCall,
     Open,
+    Overrun,
     PenaltyResult,
     Undo,
 )
@@ -37,6 +35,7 @@ from rinkside_core.fold import fold, standing, tried
 from rinkside_core.game import Refused, Scored
 from rinkside_core.table import ENDS, End
 from rinkside_core.units import SECOND
+from rinkside_edge.alerts import Alerts, alike, answering
 from rinkside_edge.game_log import GameLog, Place, new_id
 from rinkside_edge.journal import SavedGame
 from rinkside_edge.unsettled import Question, Unsettled
@@ -58,7 +57,7 @@ class Scorekeeper(GameLog):
     ) -> None:
         super().__init__(record)
         self._emptied_ns, self._centre_ns = emptied_ns, centre_ns
-        self._book = BOOKS[rules]
+        self._keeper_in_beams = BOOKS[rules].keeper_in_beams
         self._alerts = Alerts()
         self._questions: deque[Question] = deque(maxlen=MAX_REVIEWS)
 
@@ -93,7 +92,9 @@ class Scorekeeper(GameLog):
 
     def alerts(self, now_ns: int) -> dict[str, tuple[Alert, Answer]]:
         game = self.game(now_ns) if self._alerts.recent(self.t(now_ns)) else None
-        return self._alerts.waiting(game, standing(self.log)) if isinstance(game, NethlGame) else {}
+        if not (game and (rods := book_of(game).rods)):
+            return {}
+        return self._alerts.waiting(game, rods.goal_t(game), standing(self.log))
 
     def answered(self, review: Review) -> bool:
         """Of a review that has just been sensed."""
@@ -182,7 +183,7 @@ class Scorekeeper(GameLog):
         if isinstance(event, Alert | FaceOffSeen):
             self._from_rods(event)
             return event
-        if isinstance(event, Goal) and book_of(game) is not self._book:
+        if isinstance(event, Goal) and book_of(game).keeper_in_beams != self._keeper_in_beams:
             event = Review(event.end, event.t_ns, "other_rules", event.evidence)
         if isinstance(event, Goal):
             call = book_of(game).sensed(game, event.end)
@@ -211,23 +212,23 @@ class Scorekeeper(GameLog):
         """Judged on every call so far: a tap just after it has the last word."""
         t = self.t(event.t_ns)
         game, log = fold(self.log, t), standing(self.log)
-        if not isinstance(game, NethlGame) or game.result:
+        if not (game and (rods := book_of(game).rods)) or game.result:
             return
         if isinstance(event, FaceOffSeen):
-            if game.awaits_face_off() and game.t == t and self._net_clear(event.t_ns):
+            if rods.matters(game, event) and game.t == t and self._net_clear(event.t_ns):
                 self._add(event, Go(t=t, id=new_id(), sensed=True))
             return
-        answer = replace(answer_to(event, game), t=t, during=game.period)
+        answer = replace(game.answer_to(event), t=t, during=game.period)
         if alike(log, answer):
             return
         if isinstance(event, Possession):
             certain = event.basis == "button"
-            if not timed(game, t - OVERRUN_NS / SECOND, certain):
+            if not rods.timed(game, t - OVERRUN_NS / SECOND, certain):
                 return
             if certain or any(isinstance(call, Open) and call.binding_overruns for call in log):
-                self._add(event, replace(answer, id=new_id(), sensed=game.in_play()))
+                self._add(event, replace(answer, id=new_id(), sensed=rods.in_play(game)))
                 return
-        elif not matters(event, game):
+        elif not rods.matters(game, event):
             return
         self._alerts.add(event, answer)
         self._record(event, Place(self.game_id or ""))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rinkside_core.books.nethl.alerts import Answer
+from rinkside_core.calls import Answer
 from rinkside_core.events import Alert, Review, Summary
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from rinkside_core.books.nethl.calls import Overrun
 from rinkside_core.books.shelf import Call
-from rinkside_core.calls import Dismiss
+from rinkside_core.calls import Dismiss, Overrun
 from rinkside_core.events import Alert, Possession, alert_id
 from rinkside_core.game import attacked_by, other
 from rinkside_core.messages import Entry, Stamp

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Open
+from rinkside_core.calls import Open, Overrun
 from rinkside_core.events import Called
 from rinkside_core.messages import Entry
 from rinkside_ingest.forks import untangled

@@ -12,9 +12,9 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from rinkside_core.books.sprtec.round import round_s, waits_for_round
 from rinkside_core.calls import Go, Open, Pause
 from rinkside_core.fold import fold
+from rinkside_dashboard.pushed.card import round_s, waits_for_round
 from rinkside_simulator.kits import FIVE_BEAMS, kit
 from tests.support.hall import Phone
 from tests.support.play import Play

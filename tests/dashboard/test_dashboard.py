@@ -4,8 +4,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Dismiss, GoalCall, Undo
+from rinkside_core.calls import Dismiss, GoalCall, Overrun, Undo
 from rinkside_core.events import BeamEdge, Goal, RodWork, Summary
 from rinkside_ingest.archive import Archive
 from tests.support.entries import Written

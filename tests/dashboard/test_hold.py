@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Go, GoalCall, Open, Pause
+from rinkside_core.calls import Go, GoalCall, Open, Overrun, Pause
 from rinkside_core.events import Fault, Hint, Possession, Review, alert_id
 from rinkside_core.fold import fold
 from rinkside_core.messages import Health, Live, PossessionCount

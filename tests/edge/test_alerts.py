@@ -2,9 +2,19 @@
 
 import pytest
 
-from rinkside_core.books.nethl.calls import GoalerReversed, Jump, Overrun, PuckOut, Timeout
+from rinkside_core.books.nethl.calls import PuckOut, Timeout
 from rinkside_core.books.sprtec.calls import Violation
-from rinkside_core.calls import Dismiss, Go, GoalCall, Open, Pause, Undo
+from rinkside_core.calls import (
+    Dismiss,
+    Go,
+    GoalCall,
+    GoalerReversed,
+    Jump,
+    Open,
+    Overrun,
+    Pause,
+    Undo,
+)
 from rinkside_core.events import FaceOffSeen, Goal, Hint, Possession, Review
 from rinkside_core.units import LONG_AGO, NEVER, SECOND
 from rinkside_edge.scorekeeper import Scorekeeper

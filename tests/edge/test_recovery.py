@@ -11,8 +11,7 @@ import numpy as np
 import pytest
 
 from rinkside_cli.referee import named
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Dismiss, Go, GoalCall, Open, Pause
+from rinkside_core.calls import Dismiss, Go, GoalCall, Open, Overrun, Pause
 from rinkside_core.errors import UserError
 from rinkside_core.events import Review, Summary
 from rinkside_core.messages import Entry, Held, Live, Offer, Reply, command

@@ -5,8 +5,8 @@ import threading
 import time
 from collections import Counter
 
-from rinkside_core.books.nethl.calls import Overrun, Timeout
-from rinkside_core.calls import Abandon, Correct, Dismiss, Go, GoalCall, Open, Pause, Undo
+from rinkside_core.books.nethl.calls import Timeout
+from rinkside_core.calls import Abandon, Correct, Dismiss, Go, GoalCall, Open, Overrun, Pause, Undo
 from rinkside_core.units import NEVER, SECOND
 from tests.faults.truth import SIDES, Sheet, net_of
 

@@ -6,8 +6,7 @@ from contextlib import closing, contextmanager
 import pytest
 from msgspec.structs import replace
 
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Dismiss, Undo
+from rinkside_core.calls import Dismiss, Overrun, Undo
 from rinkside_core.events import Fault
 from rinkside_core.messages import Health, Offer, RodMotion, Telemetry, encode
 from rinkside_core.units import SECOND

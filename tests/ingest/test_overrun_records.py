@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rinkside_core.books.nethl.calls import Jump, Overrun
-from rinkside_core.calls import Dismiss, Go, GoalCall, Undo
+from rinkside_core.calls import Dismiss, Go, GoalCall, Jump, Overrun, Undo
 from rinkside_core.events import (
     BeamEdge,
     Goal,

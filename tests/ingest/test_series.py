@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Dismiss, GoalCall
+from rinkside_core.calls import Dismiss, GoalCall, Overrun
 from rinkside_core.errors import UserError
 from rinkside_core.events import Fault, Goal, LevelCheck
 from rinkside_core.level.state import Reading

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from rinkside_core.books.nethl.calls import BladeInCrease, Jump
+from rinkside_core.books.nethl.calls import BladeInCrease
 from rinkside_core.books.shelf import AnyGame
 from rinkside_core.call_file import parse_log
 from rinkside_core.calls import (
@@ -17,6 +17,7 @@ from rinkside_core.calls import (
     Correct,
     Go,
     GoalCall,
+    Jump,
     Open,
     Pause,
     PenaltyResult,

@@ -7,9 +7,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from rinkside_core.books.nethl.calls import Bank, BladeInCrease, InAndOut, Overrun
+from rinkside_core.books.nethl.calls import Bank, BladeInCrease, InAndOut
 from rinkside_core.books.sprtec.calls import Reduce, TechnicalGoal, Violation
-from rinkside_core.calls import Correct, Dismiss, Go, GoalCall, PenaltyResult, Tick, Undo
+from rinkside_core.calls import Correct, Dismiss, Go, GoalCall, Overrun, PenaltyResult, Tick, Undo
 from rinkside_core.events import Called, Fault, Goal, LevelCheck, NoGoal, Review, RodWork, Summary
 from rinkside_core.league.model import Result
 from rinkside_core.level.state import Reading

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rinkside_core.books.nethl.calls import Overrun
-from rinkside_core.calls import Dismiss, Go, GoalCall, Undo
+from rinkside_core.calls import Dismiss, Go, GoalCall, Overrun, Undo
 from rinkside_core.events import Fault, Goal, LevelCheck, RodWork, Summary
 from rinkside_core.game import attacked_by
 from rinkside_core.level.state import Reading

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from rinkside_core.calls import BaseCall, Open, Side
-from rinkside_core.events import Review
+from rinkside_core.calls import Answer, BaseCall, Open, Side
+from rinkside_core.events import FaceOffSeen, Hint, Review
 from rinkside_core.game import Game
 from rinkside_core.table import End
 
@@ -42,6 +42,33 @@ class Menus(Struct, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True)
+class RodRules(Generic[G]):
+    """For a book that times possession. It must take each `Answer` call, and a sensed Go."""
+
+    # Whether a possession that began at this time is on the count. True if a person times it.
+    timed: Callable[[G, float, bool], bool]
+    # Whether a hint is worth a question now, or a face-off that the rods saw restarts play.
+    matters: Callable[[G, Hint | FaceOffSeen], bool]
+    # The words on the button that accepts an alert.
+    accept_label: Callable[[G, Answer], str]
+    in_play: Callable[[G], bool]
+    # When a puck last went in. No alert outlasts that.
+    goal_t: Callable[[G], float | None]
+    # Each player's so far. A possession button's count ends when they change.
+    overruns: Callable[[G], tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class RoundClock(Generic[G]):
+    """For a book whose tables all play to one clock, which runs to the end from one Go."""
+
+    # How long the round has run at this table, while it runs.
+    elapsed_s: Callable[[G], float | None]
+    # Whether the game waits to be started with the other tables, or to join them.
+    waits: Callable[[G], bool]
+
+
+@dataclass(frozen=True)
 class Book(Generic[G, C]):
     # The book's own calls and the shared ones, as a union.
     calls: UnionType
@@ -63,3 +90,9 @@ class Book(Generic[G, C]):
     last_move_s: float = 0
     # Whether the game explains what the beams saw, so that the referee need not be asked.
     explains: Callable[[G, Review], bool] = lambda game, review: False
+    # A keeper stands in the beams, and other pieces break them. It picks the goal detector.
+    keeper_in_beams: bool = False
+    # A lot decides who starts, so the console asks for `Open.starter`.
+    draws_lot: bool = False
+    rods: RodRules[G] | None = None
+    round_clock: RoundClock[G] | None = None

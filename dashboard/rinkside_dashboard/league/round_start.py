@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rinkside_core.books.shelf import Call
 from rinkside_core.books.sprtec import SprtecGame
-from rinkside_core.books.sprtec.round import waits_for_round
 from rinkside_core.calls import Go, Open
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Season
@@ -18,6 +17,7 @@ from rinkside_dashboard.league.clerk import opening_of
 from rinkside_dashboard.league.hall_clock import HallClock, clock_name, read_clock, set_clock
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.pushed.board import Heard
+from rinkside_dashboard.pushed.card import waits_for_round
 from rinkside_dashboard.pushed.console import round_clock_s
 from rinkside_ingest.league.table_games import catch_up
 from rinkside_ingest.league.tournament import Day, Match, day_of

@@ -3,7 +3,6 @@
 from typing import Any
 
 from rinkside_core.books.shelf import book_of
-from rinkside_core.books.sprtec.round import round_s
 from rinkside_core.calls import Side
 from rinkside_core.events import CUE_NS, OVERRUN_NS, Fault
 from rinkside_core.game import Game, of, other
@@ -39,6 +38,17 @@ def _rods_told(faults: list[Fault]) -> str:
     return f"{rod} rod{more}: {MEANINGS[faults[0].reason]}"
 
 
+def round_s(game: Game | None) -> float | None:
+    """How long its round has run, if its book plays to a round's clock and that is running."""
+    clock = book_of(game).round_clock if game else None
+    return clock.elapsed_s(game) if clock else None
+
+
+def waits_for_round(game: Game | None) -> bool:
+    clock = book_of(game).round_clock if game else None
+    return bool(clock and clock.waits(game))
+
+
 def card(heard: Heard) -> dict[str, Any]:
     live, game = heard.live, heard.live.game
     label = _LABELS.get(live.source)
@@ -56,7 +66,7 @@ def card(heard: Heard) -> dict[str, Any]:
         "running": bool(game and game.running),
         "timer": timer.label if timer else None,
         "timer_s": timer.t - game.t if game and timer else None,
-        # Šprtec tables whose rounds agree share one clock.
+        # Tables whose rounds agree share one clock.
         "round_s": round_s(game),
         "cues": book_of(game).cues if game else (),
         "ruling": game.ruling if game else "",

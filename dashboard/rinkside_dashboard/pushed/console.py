@@ -3,13 +3,12 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from rinkside_core.books.book import Menus
-from rinkside_core.books.nethl import NethlGame
-from rinkside_core.books.nethl.menus import alert_answers, timed_overrun
-from rinkside_core.books.shelf import book_of
-from rinkside_core.books.sprtec.round import round_s, waits_for_round
-from rinkside_core.calls import SIDES, Dismiss, GoalCall, Undo
+from rinkside_core.books.book import Menus, RodRules
+from rinkside_core.books.names import FULL_NAMES
+from rinkside_core.books.shelf import BOOKS, book_of
+from rinkside_core.calls import SIDES, Dismiss, GoalCall, Overrun, Undo
 from rinkside_core.events import Alert, Hint, Review
 from rinkside_core.game import Game, other
 from rinkside_core.messages import Live
@@ -17,11 +16,16 @@ from rinkside_core.words import MEANINGS, clock
 from rinkside_dashboard.league.lineup import Lineup
 from rinkside_dashboard.pushed.board import Heard
 from rinkside_dashboard.pushed.bubble import console_level
-from rinkside_dashboard.pushed.card import card, warnings
+from rinkside_dashboard.pushed.card import card, round_s, waits_for_round, warnings
 
 # A label, with a `call` to make, `choices` to open, or an `action` of the page's or the hub's.
 Button = dict[str, Any]
 NO_LINEUP = Lineup()
+# What the form for a new game offers, and which of its options each book has.
+_BOOKS = {
+    rules: {"name": FULL_NAMES[rules], "lot": book.draws_lot, "timed": bool(book.rods)}
+    for rules, book in BOOKS.items()
+}
 
 
 def console(
@@ -29,6 +33,7 @@ def console(
 ) -> dict[str, Any]:
     live, game = heard.live, heard.live.game
     menus = book_of(game).menus(game) if game else None
+    rods = book_of(game).rods if game else None
     buttons: dict[str, Any] = {"go": {"label": "New game", "action": "new_game"}}
     if game and menus:
         buttons |= _book_buttons(game, menus)
@@ -58,14 +63,15 @@ def console(
             "game": live.game_id,
             "period": game.period if game else None,
         },
-        "rules": str(game.__struct_config__.tag) if game else live.rules,
+        "rules": game.rules if game else live.rules,
+        "books": _BOOKS,
         "buttons": buttons,
         "prompt": prompt,
         "here": lineup.here,
         "binding": lineup.binding_overruns,
         "review": next((_review(game, *each) for each in reversed(live.reviews.items())), None),
-        "alert": _alert(game, live.alerts) if isinstance(game, NethlGame) else None,
-        "holds": _holds(game) if isinstance(game, NethlGame) else {},
+        "alert": _alert(game, rods, live.alerts) if game and rods else None,
+        "holds": _holds(game, rods) if game and rods else {},
         "warnings": warnings(live),
         "level": console_level(live.level),
         "notes": {game.defended_by(side): note for side, note in menus.notes.items()}
@@ -87,7 +93,7 @@ def _next_game(lineup: Lineup, live: Live) -> list[Button]:
 
 
 def round_clock_s(hall: list[Heard]) -> float | None:
-    """How long the Šprtec round has run, by the middle one of the tables that are playing it."""
+    """How long the round has run, by the middle one of the tables that are playing it."""
     times = [
         s + each.age_s
         for each in hall
@@ -143,20 +149,24 @@ def _review(game: Game | None, name: str, review: Review) -> dict[str, Any]:
     }
 
 
-def _alert(game: NethlGame, alerts: dict[str, Alert]) -> dict[str, Any] | None:
+def _alert(game: Game, rods: RodRules[Any], alerts: dict[str, Alert]) -> dict[str, Any] | None:
     """The one to answer first: an overrun before a hint, and then the latest."""
     if not alerts:
         return None
     name = max(alerts, key=lambda each: (not isinstance(alerts[each], Hint), alerts[each].t_ns))
     alert = alerts[name]
     words, grounds = _asked(alert)
+    call = replace(game.answer_to(alert), review=name)
     return {
         "id": name,
         "end": alert.end,
         "words": words,
-        "player": game.name(other(game.attacker_of(alert.end))),
+        "player": game.name(call.by),
         "grounds": grounds,
-        "choices": alert_answers(game, name, alert),
+        "choices": [
+            {"label": rods.accept_label(game, call), "call": call},
+            {"label": "No", "call": Dismiss(review=name)},
+        ],
     }
 
 
@@ -169,13 +179,14 @@ def _asked(alert: Alert) -> tuple[str, str]:
     return "Over 4 seconds?", sure + figure
 
 
-def _holds(game: NethlGame) -> dict[str, Any]:
-    """Each end's possession button. A hold ends with no call if its `spell` changes."""
-    return {
-        game.defended_by(side): {"call": call, "spell": (game.period, game.score, game.overruns)}
-        for side in SIDES
-        if (call := timed_overrun(game, side))
-    }
+def _holds(game: Game, rods: RodRules[Any]) -> dict[str, Any]:
+    """Each end's possession button. A hold ends with no call if its `spell` changes.
+
+    It works at a face-off too, which may get no Go.
+    """
+    spell = (game.period, game.score, rods.overruns(game))
+    sides = SIDES if game.running else ()
+    return {game.defended_by(by): {"call": Overrun(by=by), "spell": spell} for by in sides}
 
 
 def _flagged(game: Game | None) -> str:

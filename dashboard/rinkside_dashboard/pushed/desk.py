@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rinkside_core.books.shelf import Call
-from rinkside_core.books.sprtec.round import waits_for_round
 from rinkside_core.calls import CallId, Correct, Go, Open, Period, Undo
 from rinkside_core.messages import EXPIRY_NS, Command, Holding, command
 from rinkside_core.table import End, Id
 from rinkside_core.words import scoreline
 from rinkside_dashboard.guard.connections import address_of
 from rinkside_dashboard.league.office import Office
+from rinkside_dashboard.pushed.card import waits_for_round
 from rinkside_dashboard.pushed.console import console, round_clock_s
 from rinkside_dashboard.pushed.sockets import MAX_TAPS_PER_S, greeting, parse, send
 from rinkside_ingest.games import latest_games

@@ -13,7 +13,6 @@ from msgspec import Meta
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rinkside_core import rink
-from rinkside_core.books.nethl.face_off import LAST_PLAY, spots
 from rinkside_core.messages import Pose
 from rinkside_core.table import Id
 from rinkside_dashboard.pushed.board import MAX_TABLES, SILENT_S
@@ -22,6 +21,8 @@ from rinkside_dashboard.pushed.watchers import Watchers
 
 # Many tables' poses then share a message.
 GAP_S = 0.04
+_SPOTS_X = (-rink.CORNER_X, -rink.NEUTRAL_X, rink.NEUTRAL_X, rink.CORNER_X)
+_SPOTS_Y = (-rink.SPOT_Y, rink.SPOT_Y)
 Wanted = Annotated[list[Id], Meta(max_length=16)]
 
 
@@ -40,8 +41,8 @@ def geometry() -> dict[str, Any]:
         "reach": rink.REACH_MM,
         "goaler_reach": rink.GOALER_REACH_MM,
         "spots": [
-            (spot.x * rink.LENGTH_MM / 2, spot.y * rink.WIDTH_MM / 2)
-            for spot in spots(LAST_PLAY, "home")
+            (0, 0),
+            *((x * rink.LENGTH_MM / 2, y * rink.WIDTH_MM / 2) for x in _SPOTS_X for y in _SPOTS_Y),
         ],
         "rods": [
             {"name": name, "end": end, "figure": figure, "slot": rink.slot(end, figure)}

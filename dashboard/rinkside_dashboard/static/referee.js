@@ -105,7 +105,7 @@ function show(view) {
   }
   $("main").classList.toggle("called", Boolean(view.buttons.go?.minor));
   document.body.classList.toggle("changed", card.west?.side === "away");
-  $("main").classList.toggle("sprtec", view.rules === "sprtec");
+  $("main").classList.toggle("untimed", !view.books[view.rules].timed);
   document.body.classList.toggle("stopped", !card.running);
   document.body.classList.toggle("unsaved", !card.saved);
   $("#spots").replaceChildren(...spots(view.spots));

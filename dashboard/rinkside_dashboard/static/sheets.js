@@ -31,10 +31,23 @@ function openForm(form, submit) {
   open(form);
 }
 
-export function openNewGame({ rules, card, here, binding }, onTap) {
+function bookChoice(value, { name }, checked) {
+  const label = document.createElement("label");
+  label.append(Object.assign(document.createElement("input"), { type: "radio", name: "rules", value, checked }), name);
+  return label;
+}
+
+export function openNewGame({ rules, books, card, here, binding }, onTap) {
   const form = $("#new-game");
+  const chosen = () => books[form.elements.rules.value];
+  const showOptions = () => {
+    form.querySelector(".lot").classList.toggle("unused", !chosen().lot);
+    form.querySelector(".binding").classList.toggle("unused", !chosen().timed);
+  };
   form.reset();
-  form.elements.rules.value = rules;
+  $("#books").replaceChildren(...Object.entries(books).map(([value, book]) => bookChoice(value, book, value === rules)));
+  form.onchange = showOptions;
+  showOptions();
   form.elements.binding.checked = binding;
   $("#here").replaceChildren(...here.map((name) => new Option(name, name)));
   form.querySelector(".binding").hidden = !card.rods;
@@ -42,7 +55,7 @@ export function openNewGame({ rules, card, here, binding }, onTap) {
     const [home, away] = [fields.home, fields.away].map((field) => field.value.trim() || field.placeholder);
     const starter = fields.east_starts.checked ? "away" : "home";
     const options = { rules: fields.rules.value, playoff: fields.playoff.checked };
-    if (options.rules === "nethl") options.binding_overruns = fields.binding.checked;
+    if (chosen().timed) options.binding_overruns = fields.binding.checked;
     onTap({ call: { call: "open", home, away, starter, ...options } });
   });
 }

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.table import End, KeyPath, Line, Table
 from rinkside_edge.goals.sprtec.layout import Layout
 
@@ -48,7 +49,8 @@ _WORDS = {
 
 
 def places(table: Table) -> list[Place]:
-    covered = Layout(table, list(table.beams)).covered if table.rules == "sprtec" else []
+    keeper = BOOKS[table.rules].keeper_in_beams
+    covered = Layout(table, list(table.beams)).covered if keeper else []
     found: list[Place] = []
     for n, beam in enumerate(table.beams):
         name = f"{beam.end} goal beam, {beam.depth_mm:g} mm deep and {beam.height_mm:g} high"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.events import Event
 from rinkside_core.table import ENDS, End, Table
 from rinkside_edge.goals.base import Detector
@@ -10,7 +11,7 @@ from rinkside_edge.goals.sprtec.detector import SprtecDetector
 
 
 def goal_detectors(table: Table, emit: Callable[[Event], None]) -> dict[End, Detector]:
-    if table.rules == "nethl":
+    if not BOOKS[table.rules].keeper_in_beams:
         return {end: GoalDetector(table, end, emit) for end in ENDS}
     west, east = SprtecDetector(table, "west", emit), SprtecDetector(table, "east", emit)
     west.opposite, east.opposite = east, west

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.records import (
     FALLING,
     GAP,
@@ -57,7 +58,7 @@ class LeadIn:
             offsets[beam.line]: READ_HIGH if beam.blocked else READ_LOW
             for beam in table.beams
             # A Šprtec keeper stands in the others.
-            if table.rules != "sprtec" or beam.depth_mm >= table.puck_mm
+            if not BOOKS[table.rules].keeper_in_beams or beam.depth_mm >= table.puck_mm
         }
         self._stretches: deque[Stretch] = deque()
         self._levels: dict[int, int] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.events import Event, FaceOffSeen, Fault, Possession, Verdict
 from rinkside_core.messages import PossessionCount
 from rinkside_core.table import ENDS, AxisName, Line, Table
@@ -41,7 +42,7 @@ class RodWatch:
             for name, axis in rod.axes.items():
                 self._axis_at |= dict.fromkeys((axis.a, axis.b), (rod.name, name))
             self._axis_at |= {line: (rod.name, name) for name, line in rod.optical_lines.items()}
-        timed = table.rules == "nethl" and (table.rods or table.gates or table.possession_buttons)
+        timed = BOOKS[table.rules].rods and (table.rods or table.gates or table.possession_buttons)
         self._possession = PossessionDetector(table, self._timed) if timed else None
         self.face_offs = FaceOffWatch(table, self._seen)
         self._goalers = GoalerWatch(table, emit, memory)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rinkside_core.books.nethl.calls import GoalerReversed, InAndOut, Jump, Overrun
+from rinkside_core.books.nethl.calls import InAndOut
 from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.books.sprtec.calls import Reduce
-from rinkside_core.calls import Dismiss, GoalCall, PenaltyResult
+from rinkside_core.calls import Dismiss, GoalCall, GoalerReversed, Jump, Overrun, PenaltyResult
 from rinkside_core.events import (
     Called,
     FaceOffSeen,

@@ -8,13 +8,11 @@ from rinkside_core.books.nethl import calls as nethl
 from rinkside_core.books.shelf import AnyGame, Call
 from rinkside_core.books.sprtec import calls as sprtec
 from rinkside_core.books.sprtec.state import Entry
-from rinkside_core.calls import Side
+from rinkside_core.calls import GoalerReversed, Jump, Overrun, Side
 from rinkside_core.game import other
 
 Against = Iterator[tuple[Side, str]]
-_INFRACTIONS = (
-    nethl.Overrun | nethl.Jump | nethl.GoalerReversed | nethl.GoalerLocked | nethl.BladeInCrease
-)
+_INFRACTIONS = Overrun | Jump | GoalerReversed | nethl.GoalerLocked | nethl.BladeInCrease
 
 
 def penalties(game: AnyGame, calls: Sequence[Call]) -> Counter[tuple[Side, str]]:

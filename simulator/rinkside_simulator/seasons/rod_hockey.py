@@ -5,11 +5,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rinkside_core.books.nethl.calls import BladeInCrease, Overrun
+from rinkside_core.books.nethl.calls import BladeInCrease
 from rinkside_core.books.nethl.clock import MERCY_LEAD, MERCY_PERIOD, PERIOD_S
-from rinkside_core.books.nethl.menus import answer_to
 from rinkside_core.books.nethl.state import PERIODS, NethlGame
-from rinkside_core.calls import SIDES, Dismiss, Go, Open, PenaltyResult, Side
+from rinkside_core.calls import SIDES, Dismiss, Go, Open, Overrun, PenaltyResult, Side
 from rinkside_core.events import (
     Alert,
     Called,
@@ -82,7 +81,7 @@ class RodHockey(Play):
             return
         name, period = alert_id(alert), self.game.period
         if self.chance.random() < upheld:
-            self.log.call(replace(answer_to(alert, self.game), review=name, during=period))
+            self.log.call(replace(self.game.answer_to(alert), review=name, during=period))
         else:
             self.log.note_call(Dismiss(review=name, during=period))
 

@@ -3,6 +3,7 @@
 from rinkside_core.books.book import Book
 from rinkside_core.books.nethl import clock, goals, menus, rules, ruling
 from rinkside_core.books.nethl.calls import NethlCall
+from rinkside_core.books.nethl.rods import ROD_RULES
 from rinkside_core.books.nethl.state import NethlGame
 
 __all__ = ["BOOK", "NethlCall", "NethlGame"]
@@ -22,4 +23,5 @@ BOOK: Book[NethlGame, NethlCall] = Book(
         (10, "ten seconds"),
     ),
     needs_face_off=True,
+    rods=ROD_RULES,
 )

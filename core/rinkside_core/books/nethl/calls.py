@@ -4,32 +4,25 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rinkside_core.calls import BaseCall, CallId, SharedCall, Side
+from rinkside_core.calls import (
+    BaseCall,
+    CallId,
+    GoalerReversed,
+    Hand,
+    Jump,
+    Overrun,
+    SharedCall,
+    Side,
+)
 
-# As seen by the player who defends that end.
-Hand = Literal["left", "right"]
 # As seen by the player who last touched the puck.
 Zone = Literal["attacking", "neutral", "defending"]
 BankKind = Literal["forward", "icing", "own_net"]
 Lie = Literal["goal_line", "out_of_reach", "slot", "crease", "steered"]
 
 
-class Overrun(BaseCall, frozen=True, kw_only=True, tag="overrun"):
-    """Safe possession for more than 4 s (7.1, 7.2)."""
-
-    by: Side
-    side: Hand | None = None
-    sensed: bool = False
-    review: CallId | None = None
-
-
 class PutBack(BaseCall, frozen=True, kw_only=True, tag="put_back"):
     seconds: Annotated[float, Meta(ge=0.1, le=3600)]
-
-
-class Jump(BaseCall, frozen=True, kw_only=True, tag="jump"):
-    by: Side
-    review: CallId | None = None
 
 
 class BothJumped(BaseCall, frozen=True, kw_only=True, tag="both_jumped"):
@@ -95,11 +88,6 @@ class WaveOff(BaseCall, frozen=True, kw_only=True, tag="wave_off"):
 
 class WordOfWarning(BaseCall, frozen=True, kw_only=True, tag="word_of_warning"):
     by: Side
-
-
-class GoalerReversed(BaseCall, frozen=True, kw_only=True, tag="goaler_reversed"):
-    by: Side
-    review: CallId | None = None
 
 
 class GoalerLocked(BaseCall, frozen=True, kw_only=True, tag="goaler_locked"):

@@ -5,11 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rinkside_core.books.nethl.calls import Hand, Zone
-from rinkside_core.calls import Side
+from rinkside_core.books.nethl.calls import Zone
+from rinkside_core.calls import Hand, Side
 from rinkside_core.game import Spot, other
-
-CORNER_X, NEUTRAL_X, SPOT_Y = 0.7, 0.2, 0.5
+from rinkside_core.rink import CORNER_X, NEUTRAL_X, SPOT_Y
 
 
 class FaceOff(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rinkside_core.books.nethl.calls import Bank, BankKind, Hand, InAndOut, Pico, WaveOff, Zone
+from rinkside_core.books.nethl.calls import Bank, BankKind, InAndOut, Pico, WaveOff, Zone
 from rinkside_core.books.nethl.face_off import (
     CENTRE,
     LAST_PLAY,
@@ -12,7 +12,7 @@ from rinkside_core.books.nethl.face_off import (
     in_zone,
 )
 from rinkside_core.books.nethl.state import Mark, NethlGame, Shot
-from rinkside_core.calls import GoalCall, PenaltyResult, Side
+from rinkside_core.calls import GoalCall, Hand, PenaltyResult, Side
 from rinkside_core.game import Refused, Timer, other, plus
 from rinkside_core.table import End
 

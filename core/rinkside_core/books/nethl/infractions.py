@@ -1,10 +1,10 @@
 """Warnings, and what they lead to. Each infraction has its own counter (NETHL 7, 12)."""
 
-from rinkside_core.books.nethl.calls import BladeInCrease, Overrun
+from rinkside_core.books.nethl.calls import BladeInCrease
 from rinkside_core.books.nethl.face_off import corner
 from rinkside_core.books.nethl.goals import award_shot
 from rinkside_core.books.nethl.state import NethlGame, Shot
-from rinkside_core.calls import Side
+from rinkside_core.calls import Overrun, Side
 from rinkside_core.game import Refused, of, other, plus
 
 REVERSED_WARNINGS, LOCKED_WARNINGS = 2, 1

@@ -2,8 +2,6 @@
 
 from functools import cache
 
-from msgspec.structs import replace
-
 from rinkside_core.books.book import Choice, Menus
 from rinkside_core.books.nethl import calls
 from rinkside_core.books.nethl.clock import can_resume
@@ -11,15 +9,16 @@ from rinkside_core.books.nethl.state import NethlGame
 from rinkside_core.calls import (
     SIDES,
     Abandon,
-    Dismiss,
     Forfeit,
     Go,
     GoalCall,
+    GoalerReversed,
+    Jump,
+    Overrun,
     Pause,
     PenaltyResult,
     Side,
 )
-from rinkside_core.events import Alert, Possession
 from rinkside_core.game import of, other
 
 
@@ -57,27 +56,6 @@ def menus(game: NethlGame) -> Menus:
     )
 
 
-def timed_overrun(game: NethlGame, by: Side) -> calls.Overrun | None:
-    """What a possession button calls after 4 s. It works at a face-off, which may get no Go."""
-    return calls.Overrun(by=by) if game.running else None
-
-
-def answer_to(alert: Alert, game: NethlGame) -> calls.Overrun | calls.Jump | calls.GoalerReversed:
-    """The call that accepts it."""
-    by = other(game.attacker_of(alert.end))
-    if isinstance(alert, Possession):
-        return calls.Overrun(by=by)
-    return calls.Jump(by=by) if alert.reason == "jump" else calls.GoalerReversed(by=by)
-
-
-def alert_answers(game: NethlGame, name: str, alert: Alert) -> tuple[Choice, Choice]:
-    """Yes and no. An overrun's yes says what it will lead to (7.3)."""
-    call, label = replace(answer_to(alert, game), review=name), "Call it"
-    if isinstance(call, calls.Overrun):
-        label = "Call delay" if of(game.overruns, call.by) else "Warn"
-    return Choice(label, call), Choice("No", Dismiss(review=name))
-
-
 def _go(game: NethlGame) -> Choice | None:
     if game.result and not can_resume(game):
         return None
@@ -111,8 +89,8 @@ def _prompt(game: NethlGame) -> tuple[Choice, ...]:
 @cache
 def _against(by: Side) -> tuple[Choice, ...]:
     return (
-        Choice("Over 4 seconds", calls.Overrun(by=by)),
-        Choice("Jump", calls.Jump(by=by)),
+        Choice("Over 4 seconds", Overrun(by=by)),
+        Choice("Jump", Jump(by=by)),
         _group(
             "Puck out",
             Choice("From attacking zone", calls.PuckOut(by=by)),
@@ -137,7 +115,7 @@ def _against(by: Side) -> tuple[Choice, ...]:
             Choice("Pico", calls.WaveOff(by=by, kind="pico")),
         ),
         Choice("Timeout", calls.Timeout(by=by)),
-        Choice("Goaler reversed", calls.GoalerReversed(by=by)),
+        Choice("Goaler reversed", GoalerReversed(by=by)),
         Choice("Goaler locked", calls.GoalerLocked(by=by)),
         _group(
             "Blade in the crease",

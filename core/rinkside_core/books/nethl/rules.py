@@ -3,7 +3,17 @@
 from rinkside_core.books.nethl import calls, clock, goals, infractions, stoppages
 from rinkside_core.books.nethl.calls import NethlCall
 from rinkside_core.books.nethl.state import NethlGame
-from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult
+from rinkside_core.calls import (
+    Abandon,
+    Forfeit,
+    Go,
+    GoalCall,
+    GoalerReversed,
+    Jump,
+    Overrun,
+    Pause,
+    PenaltyResult,
+)
 from rinkside_core.game import Refused
 
 
@@ -47,9 +57,9 @@ def _dispatch(game: NethlGame, call: NethlCall) -> str:
             return goals.take_back(game, call)
         case calls.WaveOff():
             return goals.wave_off(game, call)
-        case calls.Overrun():
+        case Overrun():
             return infractions.overrun(game, call)
-        case calls.GoalerReversed():
+        case GoalerReversed():
             return infractions.goaler_reversed(game, call.by)
         case calls.GoalerLocked():
             return infractions.goaler_locked(game, call.by)
@@ -57,7 +67,7 @@ def _dispatch(game: NethlGame, call: NethlCall) -> str:
             return infractions.blade_in_crease(game, call)
         case calls.WordOfWarning():
             return infractions.word_of_warning(game, call.by)
-        case calls.Jump():
+        case Jump():
             return stoppages.jump(game, call)
         case calls.BothJumped():
             return stoppages.both_jumped(game)

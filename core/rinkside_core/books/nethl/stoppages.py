@@ -1,9 +1,10 @@
 """Face-offs that go wrong, and the puck out of play or frozen (NETHL 8, 10)."""
 
-from rinkside_core.books.nethl.calls import Freeze, Jump, PuckOut
+from rinkside_core.books.nethl.calls import Freeze, PuckOut
 from rinkside_core.books.nethl.face_off import LAST_PLAY, corner, in_zone
 from rinkside_core.books.nethl.goals import FACE_OFF_S, award_shot
 from rinkside_core.books.nethl.state import NethlGame, Shot
+from rinkside_core.calls import Jump
 from rinkside_core.game import of, other, plus
 
 # A jump entered sooner than this after a Go was a jump of that Go, which then clears no count.

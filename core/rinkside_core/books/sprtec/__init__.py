@@ -1,11 +1,12 @@
 """Billiard-hockey Šprtec, by the rules of January 2020."""
 
-from rinkside_core.books.book import Book
+from rinkside_core.books.book import Book, RoundClock
 from rinkside_core.books.sprtec.calls import SprtecCall
 from rinkside_core.books.sprtec.clock import open_game, run_clock
 from rinkside_core.books.sprtec.field import MOVE_S
 from rinkside_core.books.sprtec.journal import apply
 from rinkside_core.books.sprtec.menus import menus
+from rinkside_core.books.sprtec.round import round_s, waits_for_round
 from rinkside_core.books.sprtec.ruling import phase
 from rinkside_core.books.sprtec.sensed import explains, sensed
 from rinkside_core.books.sprtec.state import SprtecGame
@@ -23,4 +24,7 @@ BOOK: Book[SprtecGame, SprtecCall] = Book(
     cues=((60, "one minute"), (10, "ten seconds")),
     last_move_s=MOVE_S,
     explains=explains,
+    keeper_in_beams=True,
+    draws_lot=True,
+    round_clock=RoundClock(round_s, waits_for_round),
 )

@@ -70,8 +70,12 @@ class PenaltyShot(BaseCall, frozen=True, kw_only=True, tag="penalty_shot"):
 class TakeShot(BaseCall, frozen=True, kw_only=True, tag="take_shot"):
     """The holder gives up the rest of the advantage for the held shot (9.3)."""
 
+    may_be_late = False
+
 
 class ShotMove(BaseCall, frozen=True, kw_only=True, tag="shot_move"):
+    may_be_late = False
+
     outcome: ShotOutcome = "played"
 
 

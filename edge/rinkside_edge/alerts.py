@@ -1,37 +1,18 @@
-"""What the rods' overruns and hints mean in a NETHL game, and which still wait for an answer."""
+"""The rods' overruns and hints that still wait for the referee's answer."""
 
 from collections import deque
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rinkside_core.books.nethl.calls import GoalerReversed, Jump, Overrun
-from rinkside_core.books.nethl.state import NethlGame
-from rinkside_core.books.nethl.stoppages import JUMPED_GO_S
-from rinkside_core.calls import BaseCall, Dismiss
-from rinkside_core.events import Alert, Hint, alert_id
-from rinkside_core.game import Refused
+from rinkside_core.calls import Answer, BaseCall, Dismiss
+from rinkside_core.events import Alert, alert_id
+from rinkside_core.game import Game, Refused
 
 # After this the play has moved on, and the referee could no longer judge.
 ALERT_S, MAX_ALERTS = 10.0, 3
 # The referee's thumb and the rods see one offence up to this far apart.
 SAME_OFFENCE_S = 2.5
-Answer = Overrun | Jump | GoalerReversed
-
-
-def timed(game: NethlGame, since_t: float, certain: bool) -> bool:
-    """Whether the puck has been in play all the time since then (7.2).
-
-    A referee who times it has seen the face-off, whether or not it got a Go.
-    """
-    in_play = game.running if certain else game.in_play() and game.face_off is None
-    return in_play and max(game.go_t or 0, game.goal_t or 0) <= since_t
-
-
-def matters(hint: Hint, game: NethlGame) -> bool:
-    if hint.reason == "goaler_reversed":
-        return game.in_play() and game.face_off is None
-    return game.awaits_face_off() or game.since(game.go_t) < JUMPED_GO_S
 
 
 def alike(log: Sequence[BaseCall], call: Answer) -> list[Answer]:
@@ -67,10 +48,12 @@ class Alerts:
     def recent(self, t: float) -> tuple[tuple[Alert, Answer], ...]:
         return tuple((alert, answer) for alert, answer in self._raised if t - answer.t < ALERT_S)
 
-    def waiting(self, game: NethlGame, log: Sequence[BaseCall]) -> dict[str, tuple[Alert, Answer]]:
+    def waiting(
+        self, game: Game, goal_t: float | None, log: Sequence[BaseCall]
+    ) -> dict[str, tuple[Alert, Answer]]:
         """None outlasts a goal, a change of ends or the game."""
         dismissed = {call.review for call in log if isinstance(call, Dismiss)}
-        oldest_t = max(game.t - ALERT_S, game.goal_t or 0)
+        oldest_t = max(game.t - ALERT_S, goal_t or 0)
         return {
             alert_id(alert): (alert, answer)
             for alert, answer in self._raised
