@@ -155,7 +155,7 @@ def test_a_season_has_its_nights_games_and_simulated_ones_stay_apart(games):
 
 def test_a_players_figures_follow_the_side_and_leave_out_what_was_not_sensed(games):
     played, side = games["t"].where([0, 1, 2]), np.array([0, 0, 1])
-    assert scoring.by_period(played, side) == [(3, 6, 3), (3, 6, 0), (2, 0, 0), (0, 0, 0)]
+    assert scoring.by_period(played, side, 3) == [(3, 6, 3), (3, 6, 0), (2, 0, 0), (0, 0, 0)]
     assert scoring.comebacks(played, side) == ((1, 0, 0), (2, 0, 0), (3, 0, 0), (2, 0, 0), 2, 0)
     speeds = scoring.speeds(played, side)
     assert (speeds.games, speeds.mps.tolist(), speeds.fastest_row) == (1, [3, 12.5], 0)

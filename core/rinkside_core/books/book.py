@@ -62,7 +62,10 @@ class RodRules(Generic[G]):
 class RoundClock(Generic[G]):
     """For a book whose tables all play to one clock, which runs to the end from one Go."""
 
-    # How long the round has run at this table, while it runs.
+    # From Go to the last signal, with the breaks.
+    length_s: float
+    # How far this table has got, and the same only while its round runs.
+    reached_s: Callable[[G], float]
     elapsed_s: Callable[[G], float | None]
     # Whether the game waits to be started with the other tables, or to join them.
     waits: Callable[[G], bool]
@@ -72,6 +75,9 @@ class RoundClock(Generic[G]):
 class Book(Generic[G, C]):
     # The book's own calls and the shared ones, as a union.
     calls: UnionType
+    # Without overtime, and unless the opening call gives another length.
+    periods: int
+    period_s: float
     open: Callable[[Open], G]
     # Let time pass until `t`. The fold sets `game.t` afterwards.
     run_clock: Callable[[G, float], None]

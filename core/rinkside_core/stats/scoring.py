@@ -9,8 +9,6 @@ import numpy as np
 
 from rinkside_core.stats.details import Column, Details
 
-PERIODS = 3
-
 
 class Period(NamedTuple):
     # That reached it: the mercy rule ends a game after two.
@@ -56,12 +54,12 @@ class Speeds(NamedTuple):
         return counts
 
 
-def by_period(details: Details, side: Column) -> list[Period]:
-    """The three periods, and then all overtime together."""
+def by_period(details: Details, side: Column, periods: int) -> list[Period]:
+    """Each of the book's periods, and then all overtime together."""
     goals = details.goals
     conceded = goals.side != side[goals.game]
-    cells = (np.minimum(goals.period, PERIODS + 1) - 1) * 2 + conceded
-    counts = np.bincount(cells, minlength=2 * (PERIODS + 1)).reshape(-1, 2).tolist()
+    cells = (np.minimum(goals.period, periods + 1) - 1) * 2 + conceded
+    counts = np.bincount(cells, minlength=2 * (periods + 1)).reshape(-1, 2).tolist()
     # A sudden-death goal can fall before the clock has moved.
     last = np.ceil(details["played_s"] / details["period_s"] - 1e-4)
     np.maximum.at(last, goals.game, goals.period)

@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rinkside_core.messages import Live
-from rinkside_dashboard.league.hall_clock import ROUND_S, read_clock
+from rinkside_dashboard.league.hall_clock import read_clock, round_length_s
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.pushed.board import Heard
 from rinkside_dashboard.pushed.card import card
@@ -45,5 +45,5 @@ def clock_card(league: League) -> dict[str, Any] | None:
         "elapsed_s": clock.elapsed_s,
         "stopped": not (clock.running or clock.over),
         # No table may stop this clock, so a screen that loses the hub counts on.
-        "silent_s": ROUND_S,
+        "silent_s": round_length_s(clock.rules),
     }

@@ -1,4 +1,4 @@
-"""The hub's own clock of a Šprtec round, for the tables that are scored on paper."""
+"""The hub's own clock of a tournament's round, for the tables that are scored on paper."""
 
 import secrets
 import time
@@ -7,9 +7,9 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rinkside_core.books.shelf import AnyGame, Call
-from rinkside_core.books.sprtec.clock import BREAK_S, THIRD_S
-from rinkside_core.books.sprtec.state import THIRDS
+from rinkside_core import words
+from rinkside_core.books.names import Rules
+from rinkside_core.books.shelf import BOOKS, AnyGame, Call
 from rinkside_core.calls import Go, Open, Pause
 from rinkside_core.errors import UserError
 from rinkside_core.fold import fold
@@ -17,7 +17,6 @@ from rinkside_ingest.league.store import League
 from rinkside_ingest.league.tournament import Day
 
 PAPER = "sprtec clock"
-ROUND_S = THIRDS * THIRD_S + (THIRDS - 1) * BREAK_S
 # A power cut sets the clock back by at most this much.
 SAVE_S = 5.0
 AGREE_S = 2.0
@@ -28,6 +27,8 @@ class HallClock(Struct, frozen=True, kw_only=True):
     # The sitting that it times.
     sitting: str
     title: str
+    # A stored clock that names no book is this one's.
+    rules: Rules = "sprtec"
     elapsed_s: float = 0
     sudden_death: bool = False
     running: bool = True
@@ -38,24 +39,38 @@ class HallClock(Struct, frozen=True, kw_only=True):
 
     @property
     def length_s(self) -> float:
-        return THIRD_S if self.sudden_death else ROUND_S
+        return BOOKS[self.rules].period_s if self.sudden_death else round_length_s(self.rules)
 
     @property
     def over(self) -> bool:
         return self.elapsed_s >= self.length_s
 
     def as_game(self) -> AnyGame:
-        """The rule book knows the thirds, the breaks and the signals."""
-        calls: list[Call] = [Open(rules="sprtec", playoff=self.sudden_death), Go()]
+        """The rule book knows the periods, the breaks and the signals."""
+        calls: list[Call] = [Open(rules=self.rules, playoff=self.sudden_death), Go()]
         t = self.elapsed_s
         if self.sudden_death:
-            calls.append(Go(t=ROUND_S))
-            t += ROUND_S
+            calls.append(go := Go(t=round_length_s(self.rules)))
+            t += go.t
         if not (self.running or self.over):
             calls.append(Pause(t=t, power_cut=True))
         game = fold(calls, t)
         assert game
         return game
+
+
+def round_length_s(rules: Rules) -> float:
+    clock = BOOKS[rules].round_clock
+    assert clock, "a tournament's rule book has a round's clock"
+    return clock.length_s
+
+
+def round_minutes(day: Day) -> str:
+    return f"{round_length_s(day.record.season.rules) / 60:.3g} minutes"
+
+
+def sudden_death_length(day: Day) -> str:
+    return words.clock(BOOKS[day.record.season.rules].period_s)
 
 
 def clock_name(day: Day, sitting: int) -> str:

@@ -6,15 +6,21 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from rinkside_core.books.shelf import Call
-from rinkside_core.books.sprtec import SprtecGame
+from rinkside_core.books.shelf import Call, book_of
 from rinkside_core.calls import Go, Open
 from rinkside_core.errors import UserError
+from rinkside_core.game import Game
 from rinkside_core.league.model import Season
 from rinkside_core.messages import EXPIRY_NS, command
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league.clerk import opening_of
-from rinkside_dashboard.league.hall_clock import HallClock, clock_name, read_clock, set_clock
+from rinkside_dashboard.league.hall_clock import (
+    HallClock,
+    clock_name,
+    read_clock,
+    round_minutes,
+    set_clock,
+)
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.pushed.board import Heard
 from rinkside_dashboard.pushed.card import waits_for_round
@@ -44,7 +50,7 @@ def start_sitting(office: Office, season: Season, sitting: int) -> list[str]:
     clock = _own_clock(office, day, sitting) or _new_clock(day, sitting)
     if not clock.running:
         # After a power cut, or a start from a console, the tables may have got further.
-        games_s = (h.live.game.elapsed_s for h in ready if isinstance(h.live.game, SprtecGame))
+        games_s = (_reached_s(each.live.game) for each in ready)
         clock = replace(clock, elapsed_s=round_clock_s(ready) or max([clock.elapsed_s, *games_s]))
     set_clock(office.league, replace(clock, running=True))
     go = Go(elapsed_s=clock.elapsed_s or None)
@@ -71,7 +77,9 @@ def _own_clock(office: Office, day: Day, sitting: int) -> HallClock | None:
     clock = read_clock(office.league)
     if clock and clock.sitting == clock_name(day, sitting):
         if clock.over or clock.sudden_death:
-            raise UserError("Their 19 minutes are over. To play them again, clear the clock.")
+            raise UserError(
+                f"Their {round_minutes(day)} are over. To play them again, clear the clock."
+            )
         return clock
     unfinished = {clock_name(day, each.sitting or 0) for each in day.waiting}
     if clock and clock.running and clock.sitting in unfinished:
@@ -80,7 +88,13 @@ def _own_clock(office: Office, day: Day, sitting: int) -> HallClock | None:
 
 
 def _new_clock(day: Day, sitting: int) -> HallClock:
-    return HallClock(sitting=clock_name(day, sitting), title=day.title(sitting), running=False)
+    name, rules = clock_name(day, sitting), day.record.season.rules
+    return HallClock(sitting=name, title=day.title(sitting), rules=rules, running=False)
+
+
+def _reached_s(game: Game | None) -> float:
+    clock = book_of(game).round_clock if game else None
+    return clock.reached_s(game) if clock else 0
 
 
 def _opening(day: Day, match: Match) -> Open:

@@ -6,7 +6,13 @@ import streamlit as st
 
 from rinkside_core.errors import UserError
 from rinkside_dashboard.league.acts import button, show_refusal
-from rinkside_dashboard.league.hall_clock import clock_name, read_clock, set_clock
+from rinkside_dashboard.league.hall_clock import (
+    clock_name,
+    read_clock,
+    round_minutes,
+    set_clock,
+    sudden_death_length,
+)
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.league.round_start import (
     late_tables,
@@ -41,7 +47,9 @@ def show(office: Office, day: Day, sitting: int, may_edit: bool) -> None:
 
     if not (clock and clock.sitting == clock_name(day, sitting)):
         if may_edit:
-            button("Start the 19 minutes", place, start, sitting == day.waiting[0].sitting)
+            button(
+                f"Start the {round_minutes(day)}", place, start, sitting == day.waiting[0].sitting
+            )
         return
     st.iframe("/clock", height=CLOCK_PX)
     st.caption("For the wall, with the horn: [the big clock](/clock).")
@@ -50,7 +58,8 @@ def show(office: Office, day: Day, sitting: int, may_edit: bool) -> None:
     show_refusal(place)
     with st.container(horizontal=True):
         if clock.over and day.sitting(sitting)[0].fixture.stage != "league":
-            button("Start 6:00 of sudden death", "sudden", partial(start_sudden_death, *where))
+            label = f"Start {sudden_death_length(day)} of sudden death"
+            button(label, "sudden", partial(start_sudden_death, *where))
         elif not (clock.running or clock.over):
             resume = partial(start_sudden_death, *where) if clock.sudden_death else start
             button("Carry on after the power cut", place, resume, primary=True)

@@ -7,6 +7,7 @@ from rinkside_core.league.seeds import undrawn_lots
 from rinkside_core.league.standings import standings
 from rinkside_dashboard.league.acts import button
 from rinkside_dashboard.league.bracket_drawing import bracket_html
+from rinkside_dashboard.league.hall_clock import sudden_death_length
 from rinkside_dashboard.league.office import Office, literal
 from rinkside_ingest.league.paper import told
 from rinkside_ingest.league.playoffs import seeding_of
@@ -27,7 +28,8 @@ def show(office: Office, day: Day, may_edit: bool) -> None:
     st.html(bracket_html(rounds, seeding.seeds, day.name))
     for game in strays(rounds, "playoff", results):
         st.warning(literal(f"{told(game, day.record.players)} no longer has a place here."))
-    st.caption("Its games are under Round. A draw goes to sudden death, in parts of 6:00.")
+    part = sudden_death_length(day)
+    st.caption(f"Its games are under Round. A draw goes to sudden death, in parts of {part}.")
     if may_edit and undrawable(league, day):
         button("Take the knockout back", "undraw", lambda: undraw(league, season))
 

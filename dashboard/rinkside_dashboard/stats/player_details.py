@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.league.model import PlayerId
 from rinkside_core.plurals import counted_as
 from rinkside_core.stats import habits, scoring
@@ -34,7 +35,7 @@ def show(office: Office, scope: kit.Scope, player: PlayerId) -> None:
     league = player_habits.league_of(history, scope)
     left, right = st.columns(2)
     with left:
-        _periods(details, side)
+        _periods(details, side, BOOKS[scope.rules].periods)
     with right:
         _comebacks(scoring.comebacks(details, side), games[details.rows])
     _shots(details, side, games[details.rows], league)
@@ -49,8 +50,9 @@ def _note_left_out(games: int) -> None:
         )
 
 
-def _periods(details: Details, side: Column) -> None:
-    labelled = zip(("1st", "2nd", "3rd", "Overtime"), scoring.by_period(details, side), strict=True)
+def _periods(details: Details, side: Column, count: int) -> None:
+    labels = ["1st", "2nd", "3rd"][:count] + [f"{n}th" for n in range(4, count + 1)] + ["Overtime"]
+    labelled = zip(labels, scoring.by_period(details, side, count), strict=True)
     periods = {label: period for label, period in labelled if period.games}
     _, scored, conceded = np.array([*periods.values()]).reshape(-1, 3).T
     kit.section("Goals by period")

@@ -4,12 +4,14 @@ from rinkside_core.books.book import Book
 from rinkside_core.books.nethl import clock, goals, menus, rules, ruling
 from rinkside_core.books.nethl.calls import NethlCall
 from rinkside_core.books.nethl.rods import ROD_RULES
-from rinkside_core.books.nethl.state import NethlGame
+from rinkside_core.books.nethl.state import PERIODS, NethlGame
 
 __all__ = ["BOOK", "NethlCall", "NethlGame"]
 
 BOOK: Book[NethlGame, NethlCall] = Book(
     calls=NethlCall,
+    periods=PERIODS,
+    period_s=clock.PERIOD_S,
     open=clock.open_game,
     run_clock=clock.run_clock,
     apply=rules.apply,

@@ -7,6 +7,7 @@ from rinkside_core.game import Refused, Timer, west_in
 
 THIRD_S = 360.0
 BREAK_S = 30.0
+ROUND_S = THIRDS * THIRD_S + (THIRDS - 1) * BREAK_S
 PLACES = 6
 SHOT_MOVES = 3
 

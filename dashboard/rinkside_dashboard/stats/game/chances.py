@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rinkside_core.books.nethl.clock import PERIOD_S
-from rinkside_core.books.nethl.state import PERIODS
-from rinkside_core.books.sprtec.clock import THIRD_S
+from rinkside_core.books.shelf import book_of
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.game import Game
 from rinkside_core.stats.digest import Digest
@@ -22,7 +20,6 @@ from rinkside_ingest.league.players import find_player
 
 STEPS = 60
 COLOURS = (kit.HOME, kit.AWAY)
-_USUAL_PERIOD_S = {"nethl": PERIOD_S, "sprtec": THIRD_S}
 
 
 def show(history: History, found: OneGame) -> None:
@@ -34,7 +31,7 @@ def show(history: History, found: OneGame) -> None:
     before = outlook(known, home, away, game.playoff if game else _is_playoff(found))
     kit.section("Win probability")
     if game and found.digest and (found.agrees or not (result or game.corrections)):
-        length = game.period_s / _USUAL_PERIOD_S[found.rules]
+        length = game.period_s / book_of(game).period_s
         before = before._replace(goals_per_game=before.goals_per_game * length)
         _chart(game, found.digest, before, (result or game).winner)
     names = [history.players()[p].name for p in (home, away)] if result else _names(game)
@@ -46,7 +43,7 @@ def show(history: History, found: OneGame) -> None:
 
 def time_ticks(game: Game) -> dict[float, str]:
     """Each period is named at its middle."""
-    return {(n - 0.5) * game.period_s: period_name(n) for n in range(1, _periods(game) + 1)}
+    return {(n - 0.5) * game.period_s: period_name(game, n) for n in range(1, _periods(game) + 1)}
 
 
 def period_ends(game: Game) -> list[float]:
@@ -54,7 +51,7 @@ def period_ends(game: Game) -> list[float]:
 
 
 def _periods(game: Game) -> int:
-    return game.period if game.result else max(game.period, PERIODS)
+    return game.period if game.result else max(game.period, book_of(game).periods)
 
 
 def goal_marks(game: Game, digest: Digest, height: Callable[[int], float]) -> list[kit.Mark]:
@@ -68,7 +65,7 @@ def goal_marks(game: Game, digest: Digest, height: Callable[[int], float]) -> li
 
 def _chart(game: Game, digest: Digest, before: Outlook, winner: Side | None) -> None:
     at_s, sides = digest.goals["at_s"].astype(float), digest.goals["side"]
-    length_s, until_s = PERIODS * game.period_s, float(digest.record["played_s"])
+    length_s, until_s = book_of(game).periods * game.period_s, float(digest.record["played_s"])
     times_s, chances = through_game(before, at_s, sides, length_s, until_s, STEPS)
     lines = np.array([chances.home, chances.away])
     if game.result:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rinkside_core.books.nethl import NethlGame
-from rinkside_core.books.nethl.state import PERIODS
-from rinkside_core.books.shelf import AnyGame
+from rinkside_core.books.shelf import AnyGame, book_of
 from rinkside_core.books.sprtec.calls import Move
 from rinkside_core.calls import SIDES, Go, Open, Side, Undo
 from rinkside_core.events import Called
@@ -23,12 +22,13 @@ from rinkside_ingest.history.digesting import TableGame
 VIEWS = {"story": "Goals and calls", "log": "Whole log"}
 
 
-def period_label(period: int) -> str:
-    return str(period) if period <= PERIODS else f"OT{period - PERIODS}"
+def period_label(game: Game, period: int) -> str:
+    overtime = period - book_of(game).periods
+    return f"OT{overtime}" if overtime > 0 else str(period)
 
 
-def period_name(period: int) -> str:
-    return "Period " * (period <= PERIODS) + period_label(period)
+def period_name(game: Game, period: int) -> str:
+    return "Period " * (period <= book_of(game).periods) + period_label(game, period)
 
 
 def score_sheet(game: AnyGame) -> None:
@@ -40,7 +40,7 @@ def score_sheet(game: AnyGame) -> None:
         cells = {side: [_numbered(each) for each in marks[side]] for side in SIDES}
     rows = [
         {"Player": game.name(side)}
-        | {period_label(n): each for n, each in enumerate(cells[side], 1)}
+        | {period_label(game, n): each for n, each in enumerate(cells[side], 1)}
         | {"Goals": kit.Cell(sum(sheet[side]), tone="strong")}
         for side in SIDES
     ]
@@ -52,7 +52,7 @@ def timeline(table: TableGame) -> None:
     kit.section("Timeline", "The clock is the time left in the period.")
     made = calls_made(table)
     if kit.switch("Calls", "calls", VIEWS) == "log":
-        rows = [_log_row(each) for each in made]
+        rows = [_log_row(table.game, each) for each in made]
         return kit.table(rows, "calls", wide_only=["When", "From"], limit=len(rows))
     places = {each.id: place for place, each in enumerate(table.game.history)}
     story = [e for e in made if e.call.id in places and not isinstance(e.call, Go | Open | Move)]
@@ -60,7 +60,7 @@ def timeline(table: TableGame) -> None:
         return kit.note("Nothing has been called yet.")
     story.sort(key=lambda each: places[each.call.id])
     sides = {goal.id: goal.by for goal in table.game.goals}
-    lines = [(each, sides.get(each.call.id), _story_row(each)) for each in story]
+    lines = [(each, sides.get(each.call.id), _story_row(table.game, each)) for each in story]
     kit.html("game_timeline.html", lines=lines)
     return kit.download(lambda: [row for *_, row in lines], "timeline")
 
@@ -96,10 +96,10 @@ def _goals_by_period(game: Game) -> dict[Side, list[int]]:
     return {side: [scored.count((side, period)) for period in periods] for side in SIDES}
 
 
-def _story_row(made: Made) -> kit.Row:
+def _story_row(game: Game, made: Made) -> kit.Row:
     words = made.logged.words
     return {
-        "Period": period_label(made.logged.period),
+        "Period": period_label(game, made.logged.period),
         "Clock": clock(made.logged.clock_s),
         "Score": "{}–{}".format(*made.score) if made.score else "",
         "Call": words,
@@ -108,7 +108,7 @@ def _story_row(made: Made) -> kit.Row:
     }
 
 
-def _log_row(made: Made) -> kit.Row:
-    row = {key: value for key, value in _story_row(made).items() if key != "Speed (m/s)"}
+def _log_row(game: Game, made: Made) -> kit.Row:
+    row = {key: value for key, value in _story_row(game, made).items() if key != "Speed (m/s)"}
     untimed = {"Period": "", "Clock": ""} if isinstance(made.call, Undo) else {}
     return {"When": time_of_day(made.entry.stamp)} | row | untimed | {"From": made.origin}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rinkside_core.books.nethl import NethlGame
+from rinkside_core.books.shelf import book_of
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import RodWork
 from rinkside_core.game import Game
@@ -114,7 +114,7 @@ def level(table: TableGame, digest: Digest) -> None:
 
 def missing(table: TableGame, digest: Digest) -> None:
     """One line for all the sections that have nothing to show."""
-    has_rods = isinstance(table.game, NethlGame)
+    has_rods = book_of(table.game).rods
     absent = {
         "shot speeds": len(digest.goals) and np.isnan(digest.goals["speed_mps"]).all(),
         "possession and rod work": has_rods and not game_summary(table.entries).rods,
