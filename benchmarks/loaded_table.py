@@ -16,7 +16,8 @@ from benchmarks.load import EDGES_PER_S, TABLE
 from rinkside_cli.process import run_alone
 from rinkside_cli.tables import run_table
 from rinkside_core.records import edge_ids, joined, make_records, split
-from rinkside_core.table import ENDS, Detection, Gate
+from rinkside_core.sensors.gates import Gate
+from rinkside_core.table import ENDS, Detection
 from rinkside_core.units import MS, SECOND
 from rinkside_edge.panel import Panel
 from rinkside_edge.sources.gpio import QUEUE_EDGES, GpioSource

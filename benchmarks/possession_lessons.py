@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.possession_drills import any_drill
 from rinkside_core.rink import RODS
 from rinkside_core.units import SECOND
-from rinkside_edge.possession.gates import GateWatch
 from rinkside_edge.possession.signs import Signs, frees_the_puck
 from rinkside_edge.rods.motion import STEP_NS
+from rinkside_edge.rods.sensors import sensor_watches
 from rinkside_edge.sensing import Sensing
 from rinkside_simulator.benej.match import play
 from rinkside_simulator.benej.styles import TUNING
@@ -117,7 +117,7 @@ def _lesson(seen, resets, t_ns, holds, weight):
 
 
 def _some_gates(rng, chance):
-    return [GateWatch(gate, TABLE.detection) for gate in TABLE.gates] * (rng.random() < chance)
+    return sensor_watches(TABLE, for_possession=True) * (rng.random() < chance)
 
 
 def _some_senses(rng):

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from rinkside_core.table import Line
 from rinkside_core.table_file import TableFile
+from rinkside_core.wiring import Line
 
 if TYPE_CHECKING:
     import gpiod

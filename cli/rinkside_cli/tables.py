@@ -52,11 +52,11 @@ def _real_leveller(file: TableFile, data: Path) -> "Leveller | None":
         return None
     if sys.platform != "linux":
         raise file.error(("level",), "only Linux can read a level sensor.")
-    from rinkside_edge.level.chips import sensor_for
+    from rinkside_edge.level.driver import Driver
     from rinkside_edge.level.leveller import Leveller
     from rinkside_edge.level.store import Store
 
-    return Leveller(level, sensor_for(level), Store(_folder(file.table, data), "sensor"))
+    return Leveller(level, Driver(level), Store(_folder(file.table, data), "sensor"))
 
 
 def replayed_table(

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rinkside_core.level.state import Reading
-from rinkside_core.table import End, Figure, Line
+from rinkside_core.rink import End, Figure
+from rinkside_core.sensors.faults import SensorFault
 from rinkside_core.units import SECOND
+from rinkside_core.wiring import Line
 
 NoGoalReason = Literal["bounce_out", "line_blocked", "hand", "second_goal"]
 ReviewReason = Literal[
@@ -35,8 +37,7 @@ FaultReason = Literal[
     "lost_edges",
     "unplugged",
     "silent",
-    "gate_stuck",
-    "button_stuck",
+    SensorFault,
 ]
 LevelReason = Literal["game", "shift", "adjusted", "calibrated", "start"]
 Share = Annotated[float, Meta(ge=0, le=1)]

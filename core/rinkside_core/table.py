@@ -1,46 +1,36 @@
 """What is fitted to a table, and where."""
 
 import math
-import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, ValidationError, convert, field
-from msgspec.structs import asdict
+from msgspec import Meta, ValidationError, convert, field
+from msgspec.structs import asdict, astuple
 
 from rinkside_core import rink
 from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, quoted
+from rinkside_core.level.chips import CHIPS, Chip, ChipName
+from rinkside_core.level.tilt import Compass, Spacing
 from rinkside_core.rink import ENDS as ENDS
 from rinkside_core.rink import End as End
 from rinkside_core.rink import Figure as Figure
+from rinkside_core.sensors.fitted import Fitted
+from rinkside_core.sensors.sensor import Contact, Light, Sensor
+from rinkside_core.wiring import KeyPath, Line, Section
 
 AxisName = Literal["slide", "spin"]
 AXES: tuple[AxisName, AxisName] = ("slide", "spin")
 Direction = Literal["x", "-x", "y", "-y"]
-Compass = Literal["east", "north", "west", "south"]
-LevelSensor = Literal["adxl355", "mpu6050"]
-# Each chip's address pin chooses between two. The first is with that pin low.
-ADDRESSES: dict[LevelSensor, tuple[int, int]] = {"adxl355": (0x1D, 0x53), "mpu6050": (0x68, 0x69)}
 # The rules give no tolerance. This is 2.5 mm over the length of a rink.
 TOLERANCE_DEG = 0.1
 LEGS_MM = (1200.0, 600.0)
 
 # An id becomes a topic level, a folder name and an InfluxDB tag, so it is kept plain.
 Id = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\Z")]
-Line = Annotated[int, Meta(ge=0, le=255)] | Annotated[str, Meta(min_length=1, max_length=64)]
 Millimetres = Annotated[float, Meta(ge=0, le=500)]
 Size = Annotated[float, Meta(gt=0, le=100)]
-Spacing = Annotated[float, Meta(ge=100, le=5000)]
 Tolerance = Annotated[float, Meta(ge=0.01, le=5)]
-KeyPath = tuple[str | int, ...]
-
-
-def line_key(line: int | str) -> str:
-    """One spelling for each line: 17, "17" and "GPIO17" are the same, and case is ignored."""
-    name = str(line).strip().lower()
-    number = re.fullmatch(r"(?:gpio)?0*([0-9]+)(?:\.0+)?", name)
-    return number[1] if number else name
 
 
 def checked_id(text: str, advice: str = "") -> str:
@@ -50,11 +40,7 @@ def checked_id(text: str, advice: str = "") -> str:
         raise UserError(f"{quoted(text)} is not a table's id. {advice}".strip()) from None
 
 
-class _Section(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class Beam(_Section, frozen=True):
+class Beam(Section, frozen=True):
     line: Line
     end: End
     depth_mm: Millimetres
@@ -62,7 +48,7 @@ class Beam(_Section, frozen=True):
     blocked: Literal[0, 1] = 0
 
 
-class Axis(_Section, frozen=True):
+class Axis(Section, frozen=True):
     a: Line
     b: Line
 
@@ -75,7 +61,7 @@ class Spin(Axis, frozen=True):
     counts_per_turn: Annotated[int, Meta(gt=0)] = 400
 
 
-class Optical(_Section, frozen=True):
+class Optical(Section, frozen=True):
     """A mouse's sensor that looks at the rod. Its other direction is the rod's spin."""
 
     device: Annotated[str, Meta(min_length=1, max_length=200)]
@@ -85,7 +71,7 @@ class Optical(_Section, frozen=True):
     rod_mm: Size = 6
 
 
-class Rod(_Section, frozen=True):
+class Rod(Section, frozen=True):
     end: End
     figure: Figure
     slide: Slide | None = None
@@ -126,23 +112,7 @@ class Rod(_Section, frozen=True):
         return 25.4 / self.optical.cpi / (1 if axis == "slide" else math.pi * self.optical.rod_mm)
 
 
-class Gate(_Section, frozen=True):
-    """Beams across the rink at the edge of one end's defensive area."""
-
-    end: End
-    # The two low beams: nearer to centre ice, and nearer to the goal.
-    outer: Line
-    inner: Line
-    high: Line | None = None
-    blocked: Literal[0, 1] = 0
-
-    @property
-    def lines(self) -> dict[str, Line]:
-        fitted = {"outer": self.outer, "inner": self.inner, "high": self.high}
-        return {name: line for name, line in fitted.items() if line is not None}
-
-
-class Detection(_Section, frozen=True):
+class Detection(Section, frozen=True):
     """Estimates that only a real table can settle."""
 
     # A 24 mm puck at 12 m/s blocks a beam for 2 ms, so a switch's usual debounce would hide it.
@@ -157,23 +127,16 @@ class Detection(_Section, frozen=True):
     overrun_confidence: Annotated[float, Meta(ge=0, le=1)] = 0.8
 
 
-class Buttons(_Section, frozen=True):
+class Buttons(Section, frozen=True):
     go: Line
     west: Line
     east: Line
 
 
-class PossessionButtons(_Section, frozen=True):
-    """Held down while the side that defends that end has safe possession. Wired to ground."""
-
-    west: Line
-    east: Line
-
-
-class Level(_Section, frozen=True):
+class Level(Section, frozen=True):
     """An accelerometer on I2C, which lives in a mount under the table."""
 
-    sensor: LevelSensor
+    sensor: ChipName
     bus: Annotated[int, Meta(ge=0, le=255)] = 1
     address: int | None = None
     # From leg to leg: along the rink, then across it.
@@ -183,8 +146,12 @@ class Level(_Section, frozen=True):
     x_points: Compass = "east"
 
     @property
+    def chip(self) -> Chip:
+        return CHIPS[self.sensor]
+
+    @property
     def i2c_address(self) -> int:
-        return ADDRESSES[self.sensor][0] if self.address is None else self.address
+        return self.chip.addresses[0] if self.address is None else self.address
 
     @property
     def header_lines(self) -> dict[str, int]:
@@ -192,7 +159,7 @@ class Level(_Section, frozen=True):
         return {"SDA": 2, "SCL": 3} if self.bus == 1 else {}
 
 
-class Table(_Section, frozen=True):
+class Table(Fitted, frozen=True):
     id: Id
     rules: Rules = "nethl"
     puck_mm: Size = 24
@@ -204,13 +171,36 @@ class Table(_Section, frozen=True):
     emitters: Line | None = None
     level: Level | None = None
     buttons: Buttons | None = None
-    possession_buttons: PossessionButtons | None = None
     # The flight recorder's share of the disk. 0 turns it off.
     recordings_mb: Annotated[int, Meta(ge=0, le=10_000_000)] = 2000
     detection: Detection = Detection()
     beams: Annotated[tuple[Beam, ...], Meta(max_length=32)] = field(default=(), name="beam")
     rods: Annotated[tuple[Rod, ...], Meta(max_length=12)] = field(default=(), name="rod")
-    gates: Annotated[tuple[Gate, ...], Meta(max_length=2)] = field(default=(), name="gate")
+
+    def sections(self) -> Iterator[tuple[KeyPath, Section]]:
+        for name, value in zip(self.__struct_encode_fields__, astuple(self), strict=True):
+            if isinstance(value, tuple):
+                yield from (((name, index), each) for index, each in enumerate(value))
+            elif isinstance(value, Section):
+                yield (name,), value
+
+    def sensors(self) -> dict[KeyPath, Sensor]:
+        """All but the goal beams and the rods, which the kernel knows."""
+        return {key: each for key, each in self.sections() if isinstance(each, Sensor)}
+
+    def sensor_switches(self) -> list[Contact | Light]:
+        return [each for key, sensor in self.sensors().items() for each in sensor.switches(key)]
+
+    def lights(self) -> list[Light]:
+        return [each for each in self.sensor_switches() if isinstance(each, Light)]
+
+    def contacts(self) -> list[Contact]:
+        """The panel's buttons, and then the sensors'."""
+        buttons = [
+            Contact(("buttons", name), line, f"{name} button", f"Press the {name} button")
+            for name, line in (asdict(self.buttons) if self.buttons else {}).items()
+        ]
+        return buttons + [each for each in self.sensor_switches() if isinstance(each, Contact)]
 
     def wiring(self) -> Iterator[tuple[KeyPath, Line]]:
         """Each sensor's GPIO line, with the key that names it in the table file."""
@@ -220,23 +210,12 @@ class Table(_Section, frozen=True):
             for name, axis in rod.axes.items():
                 yield ("rod", index, name, "a"), axis.a
                 yield ("rod", index, name, "b"), axis.b
-        for index, gate in enumerate(self.gates):
-            for part, line in gate.lines.items():
-                yield ("gate", index, part), line
-        for end, line in self.possession_lines().items():
-            yield ("possession_buttons", end), line
-
-    def possession_lines(self) -> dict[End, Line]:
-        buttons = self.possession_buttons
-        return {"west": buttons.west, "east": buttons.east} if buttons else {}
+        yield from ((each.key, each.line) for each in self.sensor_switches())
 
     def switches(self) -> dict[Line, int]:
         """Every line that is either blocked or clear, with the level that means blocked."""
-        return (
-            {beam.line: beam.blocked for beam in self.beams}
-            | {line: gate.blocked for gate in self.gates for line in gate.lines.values()}
-            | dict.fromkeys(self.possession_lines().values(), 0)
-        )
+        fitted: list[Beam | Contact | Light] = [*self.beams, *self.sensor_switches()]
+        return {each.line: each.blocked for each in fitted}
 
     def optical_lines(self) -> list[str]:
         return [line for rod in self.rods for line in rod.optical_lines.values()]

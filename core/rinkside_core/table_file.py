@@ -3,47 +3,18 @@
 import difflib
 import re
 import tomllib
-from typing import Any, get_args
+from functools import lru_cache
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
-from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, in_file, quoted
-from rinkside_core.table import (
-    ADDRESSES,
-    Beam,
-    Buttons,
-    Compass,
-    Detection,
-    Direction,
-    End,
-    Figure,
-    Gate,
-    KeyPath,
-    Level,
-    LevelSensor,
-    Optical,
-    PossessionButtons,
-    Rod,
-    Slide,
-    Spin,
-    Table,
-    line_key,
-)
+from rinkside_core.table import Table
+from rinkside_core.wiring import KeyPath, Line, Section, line_key
 
 VERSION = 1
-_CHOICES = {
-    "end": get_args(End),
-    "rules": get_args(Rules),
-    "figure": get_args(Figure),
-    "sensor": get_args(LevelSensor),
-    "x_points": get_args(Compass),
-}
-_PANEL = ("horn", "lamp", "emitters", "go", "west", "east")
-_LINES = ("line", "a", "b", "outer", "inner", "high", *_PANEL)
 _HINTS = {
-    **{key: f"Use one of: {', '.join(words)}." for key, words in _CHOICES.items()},
-    **dict.fromkeys(_LINES, "Use a GPIO number or a line's name."),
     "id": "Use up to 64 letters, digits, dots, hyphens and underscores.",
     "blocked": "Use 0 or 1.",
     "bus": "Use the N of /dev/i2c-N.",
@@ -51,19 +22,39 @@ _HINTS = {
     "legs_mm": "Use [length, width], from leg to leg, each from 100 to 5000.",
     "tolerance_deg": "Use from 0.01 to 5.",
 }
-_DIRECTION = ("optical", "slide")
-_SECTIONS = {
-    "beam": Beam,
-    "rod": Rod,
-    "slide": Slide,
-    "spin": Spin,
-    "optical": Optical,
-    "gate": Gate,
-    "possession_buttons": PossessionButtons,
-    "detection": Detection,
-    "buttons": Buttons,
-    "level": Level,
-}
+
+
+class _Key:
+    """What the types in `Table` say of one key. Nothing, if there is no such key."""
+
+    def __init__(self, kind: Any) -> None:
+        self.is_line = False
+        self.words: list[str] = []
+        # The types of a section's keys, and of a list's items.
+        self.keys: dict[str | int, Any] = {}
+        self.item: Any = None
+        self._take(kind)
+
+    def _take(self, kind: Any) -> None:
+        origin, parts = get_origin(kind), get_args(kind)
+        self.is_line |= kind in get_args(Line)
+        if origin in (Union, UnionType, Annotated):
+            for part in parts:
+                self._take(part)
+        elif origin is Literal:
+            self.words += [part for part in parts if isinstance(part, str)]
+        elif origin is tuple:
+            self.item = parts[0]
+        elif isinstance(kind, type) and issubclass(kind, Section):
+            self.keys = {each.encode_name: each.type for each in msgspec.structs.fields(kind)}
+
+
+@lru_cache
+def _key(path: KeyPath) -> _Key:
+    if not path:
+        return _Key(Table)
+    above = _key(path[:-1])
+    return _Key(above.item if isinstance(path[-1], int) else above.keys.get(path[-1]))
 
 
 class TableFile:
@@ -112,12 +103,11 @@ class TableFile:
             }
         if not isinstance(value, str):
             return value
-        if path[-1] in _LINES and re.fullmatch("[0-9]{1,3}", value):
+        if _key(path).is_line and re.fullmatch("[0-9]{1,3}", value):
             return int(value)
         if path[-1] == "legs_mm":
             return value.lower().replace(" ", "").split("x")
-        fixed = path[-1] in _CHOICES or path[-2:] == _DIRECTION
-        return value.strip().lower() if fixed else value
+        return value.strip().lower() if _key(path).words else value
 
     def _explained(self, message: str) -> UserError:
         cause, _, place = (
@@ -126,7 +116,7 @@ class TableFile:
         path = tuple(int(key) if key.isdigit() else key for key in re.findall(r"\w+", place))
         section = next((key for key in reversed(path) if isinstance(key, str)), "")
         if unknown := re.match(r"Object contains unknown field `(.*)`", cause, re.S):
-            known = _SECTIONS.get(section, Table).__struct_encode_fields__
+            known = list(map(str, _key(path).keys))
             close = difflib.get_close_matches(unknown[1], known, 1)
             hint = f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
             return self.error((*path, unknown[1]), f"unknown key {quoted(unknown[1])}. {hint}")
@@ -136,8 +126,10 @@ class TableFile:
         for key in path:
             value = value[key]
         hint = _HINTS.get(section, cause.replace("`", "") + ".")
-        if path[-2:] == _DIRECTION:
-            hint = f"Use one of: {', '.join(get_args(Direction))}."
+        if words := _key(path).words:
+            hint = f"Use one of: {', '.join(words)}."
+        elif _key(path).is_line:
+            hint = "Use a GPIO number or a line's name."
         return self.error(path, f'{quoted(str(value))} is not a valid "{section}". {hint}')
 
     def _refuse_repeats(self) -> None:
@@ -147,9 +139,7 @@ class TableFile:
             for path, line in [*table.panel(), *table.wiring()]
         ]
         uses += [(("rod", n), rod.name, f"the rod {rod.name}") for n, rod in enumerate(table.rods)]
-        uses += [
-            (("gate", n), gate.end, f"the {gate.end} gate") for n, gate in enumerate(table.gates)
-        ]
+        uses += [(path, each.name, f"the {each.name}") for path, each in table.sensors().items()]
         if table.level and not table.chip:
             uses += [
                 (("level",), f"line {line}", f"line {line}, the level's {name},")
@@ -170,8 +160,8 @@ class TableFile:
 
     def _refuse_wrong_address(self) -> None:
         level = self.table.level
-        if level and level.i2c_address not in ADDRESSES[level.sensor]:
-            known = " or ".join(f"0x{address:02X}" for address in ADDRESSES[level.sensor])
+        if level and level.i2c_address not in level.chip.addresses:
+            known = " or ".join(f"0x{address:02X}" for address in level.chip.addresses)
             cause = f"the {level.sensor} answers at {known}, not at {level.i2c_address:#04x}."
             raise self.error(("level", "address"), cause)
 

@@ -20,6 +20,7 @@ from rinkside_core.events import (
 )
 from rinkside_core.game import Game
 from rinkside_core.level.state import reading_words
+from rinkside_core.sensors.faults import SENSOR_FAULTS
 
 MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "bounce_out": "the puck bounced out",
@@ -46,10 +47,9 @@ MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "stuck": "blocked for too long: clear the net, or check the wire and emitter",
     "chattering": "switching on and off: check the wire, the aim and the room's light",
     "lost_edges": "signals came faster than they could be read",
-    "gate_stuck": "a zone gate is blocked: clear it, or check its wire and emitter",
-    "button_stuck": "a possession button is stuck down: free it, or check its wire",
     "unplugged": "its sensor is unplugged: check the cable and the hub",
     "silent": "it has not moved while the others have: check its sensor",
+    **SENSOR_FAULTS,
 }
 
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec.structs import asdict
 
 from rinkside_core.errors import UserError
-from rinkside_core.table import End, Line, Table
+from rinkside_core.table import End, Table
 from rinkside_core.units import MS, NEVER, SECOND
+from rinkside_core.wiring import Line
 
 if TYPE_CHECKING:
     from gpiozero import Button, DigitalOutputDevice

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from rinkside_core.events import Event
 from rinkside_core.records import Records
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
+from rinkside_core.wiring import Line
 from rinkside_edge.sensing import Sensing
 from rinkside_edge.sources.recording import Start
 

@@ -6,8 +6,9 @@ from typing import Protocol
 from rinkside_core.events import Alert, Event, Fault, Rods, Verdict
 from rinkside_core.messages import Health
 from rinkside_core.records import NO_RECORDS, Records
-from rinkside_core.table import AxisName, End, Line, Rod, Table
+from rinkside_core.table import AxisName, End, Rod, Table
 from rinkside_core.units import NEVER, US
+from rinkside_core.wiring import Line
 from rinkside_edge._kernel import BLOCKED, BLOCKED_AT_START, CLEAR, Kernel
 from rinkside_edge.goals.choose import goal_detectors
 from rinkside_edge.rods.tracker import Memory
@@ -52,7 +53,7 @@ class Sensing:
         self._waiting: list[tuple[int, int, int, int, int]] = []
         self._deadline_ns = NEVER
         self._edges = self._now_ns = 0
-        # Beams that are blocked, and possession buttons that are down.
+        # Beams that are blocked, and contacts that are closed.
         self.blocked: set[Line] = set()
 
     @property

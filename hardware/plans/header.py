@@ -5,8 +5,9 @@ from typing import Literal
 
 from rinkside_core.errors import quoted
 from rinkside_core.header import PIN_OF_GPIO
-from rinkside_core.table import ADDRESSES, ENDS, Beam, KeyPath, Level, Table, line_key
+from rinkside_core.table import ENDS, Beam, Level, Table
 from rinkside_core.table_file import TableFile
+from rinkside_core.wiring import KeyPath, line_key
 
 Kind = Literal["5 V", "3.3 V", "ground", "beam", "gate", "rod", "button", "output", "level"]
 
@@ -19,8 +20,6 @@ PIN_NAMES = (
 )
 # The pins of an LM339's four comparators: +, − and out.
 LM339 = ((5, 4, 2), (7, 6, 1), (9, 8, 14), (11, 10, 13))
-# An ADXL355's I2C pins are better known by their SPI names.
-_ADXL355 = {"SDA": "MOSI/SDA", "SCL": "CS/SCL"}
 _OUTPUTS = {
     "emitters": ("emitters' switch", "R8 and R9, at Q1"),
     "horn": ("horn", "R10 and R11, at the horn's Q2"),
@@ -51,18 +50,11 @@ def comparator(table: Table, beam: Beam) -> tuple[str, int, int, int]:
 
 def level_pins(level: Level) -> dict[str, str]:
     """Where each pin of the sensor's board goes."""
-    select = "ground" if level.i2c_address == ADDRESSES[level.sensor][0] else "3.3 V B"
-    select += f", for address 0x{level.i2c_address:02X}"
-    pins = {name: f"header pin {PIN_OF_GPIO[gpio]}" for name, gpio in level.header_lines.items()}
-    bus = {_label(level, name): pins.get(name, f"the bus's {name}") for name in ("SDA", "SCL")}
-    if level.sensor == "adxl355":
-        fixed = {"VDD": "3.3 V B", "VDDIO": "3.3 V B", "GND": "ground", "SCLK/VSSIO": "ground"}
-        return fixed | {"MISO/ASEL": select} | bus
-    return {"VCC": "3.3 V B", "GND": "ground", "AD0": select} | bus
-
-
-def _label(level: Level, signal: str) -> str:
-    return _ADXL355[signal] if level.sensor == "adxl355" else signal
+    select = "ground" if level.i2c_address == level.chip.addresses[0] else "3.3 V B"
+    nets = {"3.3 V": "3.3 V B", "address": f"{select}, for address 0x{level.i2c_address:02X}"}
+    nets |= {name: f"the bus's {name}" for name in ("SDA", "SCL")}
+    nets |= {name: f"header pin {PIN_OF_GPIO[gpio]}" for name, gpio in level.header_lines.items()}
+    return {pin: nets.get(net, net) for pin, net in level.chip.pins.items()}
 
 
 def beam_name(beam: Beam) -> str:
@@ -75,8 +67,9 @@ def wires(file: TableFile) -> list[Wire]:
         raise file.error(("chip",), "plans are made only for a Raspberry Pi's own header.")
     found = _supplies(table)
     if level := table.level:
+        labels: dict[str, str] = {net: pin for pin, net in level.chip.pins.items()}
         for name, gpio in level.header_lines.items():
-            goes_to = f"the sensor's {_label(level, name)}"
+            goes_to = f"the sensor's {labels[name]}"
             found.append(Wire(PIN_OF_GPIO[gpio], "level", "level", goes_to))
     pins = {str(gpio): pin for gpio, pin in PIN_OF_GPIO.items()}
     for path, line in [*table.panel(), *table.wiring()]:

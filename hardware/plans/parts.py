@@ -10,7 +10,6 @@ from hardware.plans.values import BEAM_MA, GATE_MA, OHMS
 from rinkside_core.table import Table
 
 HUB_PORTS = 7
-LEVELS = {"adxl355": ("ADXL355 board with I2C pins", 45), "mpu6050": ("MPU-6050 board", 4)}
 
 
 class Part(NamedTuple):
@@ -29,7 +28,7 @@ class _Counts:
         self.carriers = bool(self.low) + bool(self.high)
         self.switch = int(table.emitters is not None)
         self.drivers = (table.horn is not None) + (table.lamp is not None)
-        self.buttons = 3 * bool(table.buttons) + len(table.possession_lines())
+        self.buttons = len(table.contacts())
         self.mice = sum(bool(rod.optical) for rod in table.rods)
         self.encoders = sum(len(rod.axes) for rod in table.rods)
 
@@ -69,7 +68,7 @@ def parts(table: Table) -> list[Part]:
         Part(n.mice, "Wired gaming mouse with a PMW3360 or its like", 25),
         Part(ceil(n.mice / HUB_PORTS), f"Powered USB hub, {HUB_PORTS} ports", 28),
         Part(n.encoders, "Quadrature encoder, 3.3 V or open collector (no mount is given)", 15),
-        *([Part(1, *LEVELS[table.level.sensor])] if table.level else []),
+        *([Part(1, *table.level.chip.part)] if table.level else []),
         Part(ceil(1.5 * pairs), "Metre of thin twisted pair", 0.3),
         Part(sum(prints.values()), "Print in black PETG", 1.5),
         Part(2 * goals, "Nylon screw, M4 × 10 (goal mounts)", 0.3),

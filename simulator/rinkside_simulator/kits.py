@@ -5,7 +5,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rinkside_core.rink import ENDS, RODS, End, Figure
-from rinkside_core.table import Beam, Gate, Optical, PossessionButtons, Rod, Slide, Spin, Table
+from rinkside_core.sensors.gates import Gate
+from rinkside_core.sensors.possession_buttons import PossessionButtons
+from rinkside_core.table import Beam, Optical, Rod, Slide, Spin, Table
 
 RodSensors = Literal["optical", "quadrature", "mixed"]
 PUCK_MM = 24

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from rinkside_core.level.calibration import Calibration, by_turning
+from rinkside_core.level.chips import ChipName
 from rinkside_core.level.state import Step
 from rinkside_core.level.stillness import Samples, Still, judge
-from rinkside_core.table import LevelSensor
 
 # Noise in each sample, and offset, in degrees.
-FAULTS: dict[LevelSensor, tuple[float, float]] = {"adxl355": (0.005, 1.2), "mpu6050": (0.17, 1.2)}
+FAULTS: dict[ChipName, tuple[float, float]] = {"adxl355": (0.005, 1.2), "mpu6050": (0.17, 1.2)}
 # The mount hangs this crookedly, face down.
 MOUNT_DEG = (0.8, -1.5)
 HANDLED_SAMPLES, HANDLED_G = 20, 0.2
@@ -20,7 +20,7 @@ class SimulatedLevel:
     """`where` says where a volunteer has put it. With no answer, it is in its mount."""
 
     def __init__(
-        self, sensor: LevelSensor, slope_deg: tuple[float, float], seed: int, gain: float = 0
+        self, sensor: ChipName, slope_deg: tuple[float, float], seed: int, gain: float = 0
     ) -> None:
         self.slope_deg, self.temperature_c, self.shaking_g = slope_deg, 21.0, 0.0
         self.where: Callable[[], Step | None] = lambda: None

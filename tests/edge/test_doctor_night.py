@@ -14,7 +14,7 @@ from rinkside_cli.doctor.hub import influx_finding
 from rinkside_core.messages import Checkup
 from rinkside_core.table_file import TableFile
 from rinkside_edge.doctor import machine
-from rinkside_edge.level.chips import sensor_for
+from rinkside_edge.level.driver import Driver
 from rinkside_edge.level.leveller import Leveller
 from rinkside_edge.level.store import Store
 from rinkside_plumbing.address import broker_address, influx_address
@@ -48,7 +48,7 @@ def test_a_phone_finds_two_swapped_beams(hall, start, tmp_path, monkeypatch):
     wired = rewired(file.table, [(("beam", 0, "line"), 27), (("beam", 1, "line"), 17)])
     builder, heard = Builder(wired, tmp_path, time.monotonic_ns, react_s=0.5), []
     (bus := FakeBus("adxl355", None)).plugged = False
-    level = Leveller(wired.level, sensor_for(wired.level, bus), Store(tmp_path, "sensor"))
+    level = Leveller(wired.level, Driver(wired.level, bus), Store(tmp_path, "sensor"))
     table = table_loop(
         file, builder.chip, Link(address, "table"), tmp_path, start(ExitStack()), level
     )

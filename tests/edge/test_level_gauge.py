@@ -9,7 +9,7 @@ from rinkside_core.errors import UserError
 from rinkside_core.level.state import Calibrating
 from rinkside_core.level.tilt import Tilt
 from rinkside_core.table import Level, Table
-from rinkside_edge.level.chips import sensor_for
+from rinkside_edge.level.driver import Driver
 from rinkside_edge.level.gauge import Gauge
 from rinkside_edge.level.store import Store
 from rinkside_edge.panel import open_panel
@@ -20,7 +20,7 @@ CHIPS = pytest.mark.parametrize("chip", ["adxl355", "mpu6050"])
 
 
 def driver(chip, wires, **settings):
-    return sensor_for(Level(chip, **settings), wires, sleep=lambda _: None)
+    return Driver(Level(chip, **settings), wires, sleep=lambda _: None)
 
 
 @CHIPS

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rinkside_core.table import Level, Table
 from rinkside_edge.level import leveller
-from rinkside_edge.level.chips import sensor_for
+from rinkside_edge.level.driver import Driver
 from rinkside_edge.level.store import Store
 from rinkside_edge.loop import TableLoop
 from rinkside_edge.panel import Panel
@@ -25,7 +25,7 @@ TABLE = Table("t", level=Level("adxl355"))
 
 @contextmanager
 def running(bus, broker, folder):
-    sensor = sensor_for(TABLE.level, bus, sleep=lambda _: None)
+    sensor = Driver(TABLE.level, bus, sleep=lambda _: None)
     level = leveller.Leveller(TABLE.level, sensor, Store(folder, "sensor"))
     link, stop = Link(broker_address(broker), "table"), threading.Event()
     loop = TableLoop(
@@ -105,7 +105,7 @@ def test_a_hung_bus_reads_unknown_and_holds_nothing_up(tmp_path, monkeypatch):
     monkeypatch.setattr(leveller, "RATE_HZ", 1000)
     monkeypatch.setattr(leveller, "SILENT_S", 0.3)
     bus = FakeBus("adxl355", lambda: free.wait() and sensor.read())
-    level = leveller.Leveller(TABLE.level, sensor_for(TABLE.level, bus, lambda _: None), store)
+    level = leveller.Leveller(TABLE.level, Driver(TABLE.level, bus, lambda _: None), store)
     with level.running():
         for _ in range(2):
             free.set()

@@ -21,10 +21,11 @@ from benchmarks.possession_drills import (
 from rinkside_core.events import OVERRUN_NS, Fault, Goal, NoGoal, Possession
 from rinkside_core.records import joined, motion_records
 from rinkside_core.rink import RODS
+from rinkside_core.sensors.gates import INSIDE, OUTSIDE, UNKNOWN, GateWatch
+from rinkside_core.sensors.sensor import Change
 from rinkside_core.table import Detection
 from rinkside_core.units import MS, SECOND
-from rinkside_edge.possession.detector import Change, PossessionDetector
-from rinkside_edge.possession.gates import INSIDE, OUTSIDE, UNKNOWN, GateWatch
+from rinkside_edge.possession.detector import PossessionDetector
 from rinkside_edge.replay import replay
 from rinkside_edge.rods.motion import STEP_NS
 from rinkside_simulator.benej.match import play
@@ -206,7 +207,7 @@ def crossing(at_s, first, second):
     ids=["in", "out", "back", "apart", "figure", "gone", "blade", "lost", "flicker"],
 )
 def test_only_a_clean_crossing_gives_the_pucks_zone(changes, side):
-    watch = GateWatch(GATES.gates[0], GATES.detection)
+    watch = GateWatch(GATES.gates[0], stuck_steps=600)
     for t_ns in range(STEP_NS, SECOND + 1, STEP_NS):
         watch.step(t_ns, [each for each in changes if t_ns - STEP_NS < each.t_ns <= t_ns])
     assert watch.side == side

@@ -21,7 +21,7 @@ from rinkside_cli.files import read_table
 from rinkside_core.errors import UserError
 from rinkside_core.records import joined
 from rinkside_core.table import ENDS, Level
-from rinkside_edge.level.chips import sensor_for
+from rinkside_edge.level.driver import Driver
 from rinkside_simulator.episodes import USUAL
 from rinkside_simulator.play import play
 from tests.support.servers import Missing, program
@@ -154,7 +154,7 @@ def test_the_level_is_wired_for_i2c_at_its_address():
 def test_a_silent_adxl355s_advice_names_every_pin():
     level, bus = Level("adxl355"), Mock(**{"read_byte_data.side_effect": OSError(121, "No reply")})
     with pytest.raises(UserError) as silent:
-        sensor_for(level, bus).start()
+        Driver(level, bus).start()
     assert {pin.split("/")[0] for pin in level_pins(level)} <= set(str(silent.value).split())
 
 

@@ -210,7 +210,7 @@ def test_an_optical_sensor_follows_its_rod_but_drifts(game):
 
 
 def test_the_referees_button_follows_each_long_hold_a_moment_late(game):
-    for end, line in FULL.possession_lines().items():
+    for end, line in FULL.possession_buttons.lines.items():
         edges = on_line(game, line)[1:]
         assert edges["id"][0] != RISING
         for hold in every(game, "holds"):

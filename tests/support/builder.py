@@ -45,6 +45,7 @@ class Builder:
         self.keepers = {b.line for b in wired.beams if wired.rules == "sprtec" and b.depth_mm < 14}
         self.covered, self.blocked = set(self.keepers), wired.switches()
         self.chip, self.told = Chip(), set()
+        self.contacts = {contact.line for contact in wired.contacts()}
         for line in self.blocked:
             self.chip.levels[line] = self._level(line)
         self.usb = {}
@@ -128,7 +129,7 @@ class Builder:
         self._say(t_ns, "yes" if part in heard else "other" if heard else "no", asked)
 
     def _level(self, line):
-        if line in self.wired.possession_lines().values():
+        if line in self.contacts:
             return int(line not in self.covered)
         lines = set(self.joined) if line in self.joined else {line}
         blocked = {

@@ -22,7 +22,7 @@ from rinkside_core.table import Level
 from rinkside_core.table_file import TableFile
 from rinkside_dashboard.logs.rows import latest_goals
 from rinkside_edge.level import leveller
-from rinkside_edge.level.chips import sensor_for
+from rinkside_edge.level.driver import Driver
 from rinkside_edge.level.store import Store
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.league import night
@@ -127,7 +127,7 @@ def test_the_level_is_unknown_while_reads_fail_and_then_resumes(tmp_path, monkey
     for name, value in (("RATE_HZ", 1000), ("SILENT_S", 0.3), ("RETRY_S", 0.01)):
         monkeypatch.setattr(leveller, name, value)
     bus = FakeBus("adxl355", sensor.read)
-    gauge = leveller.Leveller(level, sensor_for(level, bus, lambda _: None), store)
+    gauge = leveller.Leveller(level, Driver(level, bus, lambda _: None), store)
     with gauge.running():
         eventually(lambda: gauge.check(0).reading.level)
         bus.plugged = False

@@ -1,28 +1,18 @@
 """The 180° turn, which gives the rink's true slope, and carrying that over to the mount."""
 
 import math
-from typing import NamedTuple
 
 from msgspec import Struct
 
+from rinkside_core.level.chips import CHIPS, ChipName
 from rinkside_core.level.stillness import Still
-from rinkside_core.level.tilt import Tilt, degrees
-from rinkside_core.table import Compass, Level, LevelSensor
+from rinkside_core.level.tilt import Compass, Tilt, degrees
+from rinkside_core.table import Level
 
 RECALIBRATE_C = 5.0
 # No table leans this far from where it was calibrated, so the sensor has left its mount.
 MOUNT_G = 0.07
 _EAST_NORTH = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
-
-
-class Grade(NamedTuple):
-    # How long each step of a calibration takes.
-    step_s: float
-    # From the datasheets: 0.15 mg a degree at most, and typically 35 mg over 70 °C.
-    drift_deg_per_c: float
-
-
-GRADES: dict[LevelSensor, Grade] = {"adxl355": Grade(5, 0.009), "mpu6050": Grade(30, 0.029)}
 
 
 def by_turning(first: Still, turned: Still) -> Tilt:
@@ -40,7 +30,7 @@ def by_turning(first: Still, turned: Still) -> Tilt:
 class Calibration(Struct, frozen=True):
     """What the sensor read in its mount while the rink had a known slope."""
 
-    sensor: LevelSensor
+    sensor: ChipName
     x_points: Compass
     rink: Tilt
     mounted: Still
@@ -56,7 +46,7 @@ class Calibration(Struct, frozen=True):
         return math.dist(still[:3], self.mounted[:3]) < MOUNT_G
 
     def drift_deg(self, from_c: float, to_c: float) -> float:
-        return GRADES[self.sensor].drift_deg_per_c * abs(to_c - from_c)
+        return CHIPS[self.sensor].drift_deg_per_c * abs(to_c - from_c)
 
     def tilt(self, still: Still, temperature_c: float) -> Tilt:
         x_g, y_g = still.x_g - self.mounted.x_g, still.y_g - self.mounted.y_g

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rinkside_core.level.tilt import Tilt
-from rinkside_core.table import Compass, Spacing
+from rinkside_core.level.tilt import Compass, Spacing, Tilt
 
 Unknown = Literal[
     "starting", "no_sensor", "uncalibrated", "calibrating", "temperature", "unmounted", "moving"

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Degrees = Annotated[float, Meta(ge=-180, le=180)]
+Compass = Literal["east", "north", "west", "south"]
+Spacing = Annotated[float, Meta(ge=100, le=5000)]
 Leg = Literal["nw", "ne", "sw", "se"]
 # East and north of centre ice.
 LEGS: dict[Leg, tuple[int, int]] = {"nw": (-1, 1), "ne": (1, 1), "sw": (-1, -1), "se": (1, -1)}

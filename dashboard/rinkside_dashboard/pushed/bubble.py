@@ -10,8 +10,7 @@ from rinkside_core.level.state import (
     reading_words,
     slope_words,
 )
-from rinkside_core.level.tilt import Leg
-from rinkside_core.table import Compass
+from rinkside_core.level.tilt import Compass, Leg
 from rinkside_dashboard.guard.discreet import discreet
 from rinkside_dashboard.pushed.board import SILENT_S, Heard
 

@@ -3,8 +3,8 @@
 from itertools import combinations
 
 from rinkside_core.doctor import Edit, Finding
-from rinkside_core.table import Line
 from rinkside_core.units import US
+from rinkside_core.wiring import Line
 from rinkside_edge.doctor.bench import Bench, Waiting
 from rinkside_edge.doctor.places import Place, Sweep, places
 

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, TypeVar
 
 from rinkside_core.doctor import Answer, Edit, Finding, Prompt
 from rinkside_core.header import PIN_OF_GPIO
-from rinkside_core.table import KeyPath, Line, line_key
 from rinkside_core.table_file import TableFile
 from rinkside_core.units import SECOND
+from rinkside_core.wiring import KeyPath, Line, line_key
 from rinkside_edge.panel import Panel
 
 PATIENCE_S = 30

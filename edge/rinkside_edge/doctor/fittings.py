@@ -5,8 +5,9 @@ from typing import Literal
 
 from rinkside_core.doctor import Answer, Finding
 from rinkside_core.level.state import LevelState, reading_words
-from rinkside_core.table import KeyPath, Level, Line, Table
+from rinkside_core.table import Level, Table
 from rinkside_core.units import MS, SECOND
+from rinkside_core.wiring import KeyPath, Line
 from rinkside_edge.doctor.bench import Bench, Waiting
 
 Output = Literal["horn", "lamp"]

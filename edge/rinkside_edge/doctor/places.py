@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from rinkside_core.books.shelf import BOOKS
-from rinkside_core.table import End, KeyPath, Line, Table
+from rinkside_core.table import End, Table
+from rinkside_core.wiring import KeyPath, Line
 from rinkside_edge.goals.sprtec.layout import Layout
 
 

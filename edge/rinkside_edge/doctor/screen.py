@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from rinkside_core.records import FALLING, READ_LOW, Records, joined, make_records
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
 from rinkside_core.units import US
+from rinkside_core.wiring import Line
 from rinkside_edge._kernel import BLOCKED, CLEAR, NOISY, Kernel
 from rinkside_edge.doctor.bench import Bench, Change
 from rinkside_edge.sources.base import Batch

@@ -6,7 +6,8 @@ from functools import partial
 
 from rinkside_core.doctor import Finding
 from rinkside_core.level.state import LevelState
-from rinkside_core.table import AXES, ENDS, Line
+from rinkside_core.table import AXES, ENDS
+from rinkside_core.wiring import Line
 from rinkside_edge.doctor import fittings
 from rinkside_edge.doctor.beams import Beams
 from rinkside_edge.doctor.bench import Bench, Step, Waiting

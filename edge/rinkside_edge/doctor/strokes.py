@@ -7,8 +7,9 @@ from typing import NamedTuple
 from rinkside_core.events import Rods
 from rinkside_core.records import MOTION
 from rinkside_core.rink import RODS
-from rinkside_core.table import AXES, AxisName, Line, Optical, Rod, Table
+from rinkside_core.table import AXES, AxisName, Optical, Rod, Table
 from rinkside_core.units import MS
+from rinkside_core.wiring import Line
 
 SAMPLE_NS = 40 * MS
 # Less than this is a tremor: in an encoder's counts, and in mm under an optical sensor.

@@ -8,9 +8,9 @@ from rinkside_core.doctor import Finding, Prompt, worst_first
 from rinkside_core.events import Called, Event, Fault, Rods, Verdict
 from rinkside_core.level.state import LevelState
 from rinkside_core.messages import Checkup, Consult, HubCheck, Message, Topic
-from rinkside_core.table import Line
 from rinkside_core.table_file import TableFile
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge.doctor import machine, script
 from rinkside_edge.doctor.bench import Bench, Change
 from rinkside_edge.doctor.screen import Screen

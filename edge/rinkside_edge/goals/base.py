@@ -7,8 +7,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rinkside_core.events import BeamEdge, Event, Fault, Review, Verdict
-from rinkside_core.table import End, Line, Table
+from rinkside_core.table import End, Table
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND, US
+from rinkside_core.wiring import Line
 from rinkside_edge import _kernel
 from rinkside_edge.goals.watch import BeamWatch
 

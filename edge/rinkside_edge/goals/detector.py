@@ -4,8 +4,9 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from rinkside_core.events import Event, Goal, NoGoal, Review, ReviewReason, Verdict
-from rinkside_core.table import Beam, End, Line, Table
+from rinkside_core.table import Beam, End, Table
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge import _kernel
 from rinkside_edge.goals.base import RESTLESS_BREAKS, RESTLESS_NS, Detector
 from rinkside_edge.goals.mouth import Mouth

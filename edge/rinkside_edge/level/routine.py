@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from rinkside_core.level.calibration import GRADES, Calibration, by_turning
+from rinkside_core.level.calibration import Calibration, by_turning
 from rinkside_core.level.state import Calibrating, Step
 from rinkside_core.level.stillness import Still
 from rinkside_core.table import Level
@@ -17,7 +17,7 @@ _NOT_MOVED: dict[Step, str] = {
 
 class Routine:
     def __init__(self, level: Level) -> None:
-        self._level, self.step_s = level, GRADES[level.sensor].step_s
+        self._level, self.step_s = level, level.chip.step_s
         self._taken: list[Still] = []
         self._done: float | None = None
         self._moved = True

@@ -5,11 +5,11 @@ import numpy as np
 from rinkside_core.events import OVERRUN_NS, Possession
 from rinkside_core.messages import PossessionCount
 from rinkside_core.rink import ENDS, RODS, End
+from rinkside_core.sensors.gates import INSIDE, OUTSIDE, GateWatch
 from rinkside_core.table import Table
 from rinkside_core.units import LONG_AGO, MS
 from rinkside_edge.possession.belief import DEFENCE, HOLDERS_A_SIDE, Belief, Hold
 from rinkside_edge.possession.doubt import Doubt
-from rinkside_edge.possession.gates import INSIDE, OUTSIDE, GateWatch
 from rinkside_edge.possession.odds import fitted_weights, odds
 from rinkside_edge.possession.signs import Signs
 from rinkside_edge.rods.motion import STEP_NS, Motion

@@ -8,8 +8,8 @@ import numpy as np
 
 from rinkside_core.events import NoGoal, Verdict
 from rinkside_core.rink import ENDS, FIGURES, ROD_NAMES, RODS, slot
+from rinkside_core.sensors.gates import GateWatch
 from rinkside_core.table import AXES, Table
-from rinkside_edge.possession.gates import GateWatch
 from rinkside_edge.rods.motion import ACTIVE_MM, ACTIVE_TURNS, Floats, Motion
 
 # For slide and for spin: the distance gone, how far that got, the fastest frame, and how far

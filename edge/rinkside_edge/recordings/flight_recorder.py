@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rinkside_core.records import GAP, RECORD, make_records, split
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
 from rinkside_core.units import SECOND, US
+from rinkside_core.wiring import Line
 from rinkside_edge.recordings.lead_in import LeadIn, Stretch, latest
 from rinkside_edge.recordings.shelf import NoRoom, Shelf, Tape
 from rinkside_edge.rods.motion import STEP_NS

@@ -17,8 +17,9 @@ from rinkside_core.records import (
     Records,
     make_records,
 )
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
 from rinkside_core.units import SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge.sources import recording
 from rinkside_edge.sources.recording import Memory, Start
 

@@ -1,19 +1,22 @@
-"""Everything that is read ten times a second: rods, gates and possession buttons."""
+"""Everything that is read ten times a second: the rods, and the sensors of `core/sensors/`."""
 
 from collections.abc import Callable, Mapping
 
 from rinkside_core.books.shelf import BOOKS
 from rinkside_core.events import Event, FaceOffSeen, Fault, Possession, Verdict
 from rinkside_core.messages import PossessionCount
-from rinkside_core.table import ENDS, AxisName, Line, Table
+from rinkside_core.sensors.sensor import Change
+from rinkside_core.table import ENDS, AxisName, Table
 from rinkside_core.units import LONG_AGO, NEVER, SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge._kernel import BACK, BLOCKED, BLOCKED_AT_START, CLEAR, GONE
 from rinkside_edge.goals.watch import QUIET_NS
-from rinkside_edge.possession.detector import Change, PossessionDetector
+from rinkside_edge.possession.detector import PossessionDetector
 from rinkside_edge.possession.signs import frees_the_puck
 from rinkside_edge.rods.face_off import FaceOffWatch
 from rinkside_edge.rods.goaler import GoalerWatch
 from rinkside_edge.rods.motion import STEP_NS
+from rinkside_edge.rods.sensors import sensor_watches
 from rinkside_edge.rods.tracker import Memory, Tracker
 from rinkside_edge.rods.work import Work
 
@@ -42,7 +45,9 @@ class RodWatch:
             for name, axis in rod.axes.items():
                 self._axis_at |= dict.fromkeys((axis.a, axis.b), (rod.name, name))
             self._axis_at |= {line: (rod.name, name) for name, line in rod.optical_lines.items()}
-        timed = BOOKS[table.rules].rods and (table.rods or table.gates or table.possession_buttons)
+        self._sensors = sensor_watches(table, for_possession=False)
+        sensed = table.rods or any(each.for_possession for each in table.sensors().values())
+        timed = BOOKS[table.rules].rods and sensed
         self._possession = PossessionDetector(table, self._timed) if timed else None
         self.face_offs = FaceOffWatch(table, self._seen)
         self._goalers = GoalerWatch(table, emit, memory)
@@ -72,6 +77,9 @@ class RodWatch:
         motion = self.tracker.step(t_ns)
         for watch in self.watches:
             watch(motion)
+        for sensor in self._sensors:
+            for event in sensor.step(t_ns, self._changes):
+                self._emit(event)
         if self._possession:
             self._possession.step(motion, self._changes, self._verdicts)
         self._changes, self._verdicts = [], []
@@ -117,10 +125,11 @@ class RodWatch:
         return [
             *(Fault(rod, now_ns, reason) for rod, reason in self.tracker.faults.items()),
             *(Fault(line, now_ns, "lost_edges") for line in lost),
+            *(fault for sensor in self._sensors for fault in sensor.faults.values()),
             *(self._possession.faults if self._possession else ()),
         ]
 
-    def _timed(self, event: Possession | Fault) -> None:
+    def _timed(self, event: Event) -> None:
         """An estimate waits for the verdict on a puck that reached a net in time."""
         if isinstance(event, Possession) and event.basis != "button":
             self._overruns.append(event)

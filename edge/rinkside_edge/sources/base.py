@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from rinkside_core.records import Records
-from rinkside_core.table import Line
 from rinkside_core.units import MS
+from rinkside_core.wiring import Line
 
 # Linux queues each line on its own thread, so an edge can arrive this long after a later one.
 REORDER_NS = 2 * MS

@@ -5,8 +5,8 @@ from pathlib import Path
 import gpiod
 
 from rinkside_core.errors import UserError, quoted
-from rinkside_core.table import KeyPath, Line, line_key
 from rinkside_core.table_file import TableFile
+from rinkside_core.wiring import KeyPath, Line, line_key
 
 DEVICES = Path("/dev")
 # The header's chip changes its number from kernel to kernel, so it is found by its label.

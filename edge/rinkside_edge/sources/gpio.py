@@ -22,8 +22,10 @@ from rinkside_core.records import (
     make_records,
     split,
 )
-from rinkside_core.table import Line, Table
+from rinkside_core.sensors.sensor import Contact
+from rinkside_core.table import Table
 from rinkside_core.units import MS, SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge.sources.base import PACE_NS, REORDER_NS, Batch
 from rinkside_edge.sources.optical import OpticalSensors
 from rinkside_edge.sources.rows import IGNORED
@@ -79,7 +81,11 @@ class GpioSource:
             offsets[line]: Bias.PULL_UP if blocked else Bias.PULL_DOWN
             for line, blocked in table.switches().items()
         }
-        switches |= {offsets[line]: Bias.PULL_UP for line in table.possession_lines().values()}
+        switches |= {
+            offsets[each.line]: Bias.PULL_UP
+            for each in table.sensor_switches()
+            if isinstance(each, Contact)
+        }
         rods = {offset: Bias.PULL_UP for offset in self.offsets.values() if offset not in switches}
         # A queue each, so that a flood from the rods cannot push out a goal's edges.
         self._queues: list[_Queue | OpticalSensors] = [

@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from rinkside_core.records import GAP, MOTION, NO_RECORDS, PLUGGED_IN, RECORD, UNPLUGGED, Records
-from rinkside_core.table import Line, Optical, Rod, Table
+from rinkside_core.table import Optical, Rod, Table
 from rinkside_core.units import SECOND, US
+from rinkside_core.wiring import Line
 
 log = logging.getLogger(__name__)
 

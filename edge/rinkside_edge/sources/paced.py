@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator, Mapping
 
 from rinkside_core.records import NO_RECORDS, Records, joined, split
-from rinkside_core.table import Line
 from rinkside_core.units import NEVER, SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge.sources.base import PACE_NS, Batch
 
 # At a speed that the machine cannot reach, this keeps one batch from being the whole trace.

@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from rinkside_core.records import FALLING, PLUGGED_IN, RECORD, RISING, Records
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
+from rinkside_core.wiring import Line
 from rinkside_edge.sources.rows import IGNORED, MAX_T_NS, BadLine, Lookup
 
 MAGIC = b"rinkside recording "

@@ -11,7 +11,8 @@ import numpy as np
 
 from rinkside_core.errors import in_file, quoted
 from rinkside_core.records import NO_RECORDS, Records, edge_ids, joined, make_records, split
-from rinkside_core.table import Table, line_key
+from rinkside_core.table import Table
+from rinkside_core.wiring import line_key
 from rinkside_edge.sources.base import REORDER_NS
 from rinkside_edge.sources.recording import MAGIC, CutShort, Recording, Start
 from rinkside_edge.sources.rows import IGNORED, BadLine, Rows

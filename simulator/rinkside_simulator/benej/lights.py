@@ -5,7 +5,8 @@ from numpy.random import Generator
 
 from rinkside_core import rink
 from rinkside_core.rink import End
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
+from rinkside_core.wiring import Line
 from rinkside_simulator.benej.figures import TICK_S
 from rinkside_simulator.benej.ice import BASE_MM, BLADE_MM, SLOTS, WAY, end_of
 from rinkside_simulator.benej.switches import Switch

@@ -5,8 +5,9 @@ from numpy.random import Generator
 
 from rinkside_core.records import Records, edge_ids, make_records
 from rinkside_core.rink import End
-from rinkside_core.table import Line, Table
+from rinkside_core.table import Table
 from rinkside_core.units import SECOND
+from rinkside_core.wiring import Line
 from rinkside_simulator.benej.truth import Hold
 
 
@@ -32,7 +33,8 @@ class Thumbs:
 
     def __init__(self, table: Table, rng: Generator) -> None:
         self._rng = rng
-        self.buttons = {end: Switch(table, line) for end, line in table.possession_lines().items()}
+        lines = table.possession_buttons.lines if table.possession_buttons else {}
+        self.buttons = {end: Switch(table, line) for end, line in lines.items()}
         self._press_s: float | None = None
         self._free_s = 0.0
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from rinkside_core.books.sprtec.field import MOVE_S
 from rinkside_core.events import Event, Goal, NoGoal, Review, Verdict
-from rinkside_core.table import Beam, End, Line, Table
+from rinkside_core.table import Beam, End, Table
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND
+from rinkside_core.wiring import Line
 from rinkside_edge import _kernel
 from rinkside_edge.goals.base import RESTLESS_BREAKS, RESTLESS_NS, Detector
 from rinkside_edge.goals.mouth import LATE_FETCH_NS

@@ -1,11 +1,12 @@
-"""What a zone gate tells of the puck."""
+"""Zone gates, and what they tell of the puck."""
 
-from typing import NamedTuple
+from typing import ClassVar, Literal
 
 from rinkside_core.events import Fault
-from rinkside_core.table import Detection, Gate, Line
+from rinkside_core.rink import End
+from rinkside_core.sensors.sensor import Change, Light, Sensor
 from rinkside_core.units import LONG_AGO, MS, SECOND
-from rinkside_edge.rods.motion import STEP_NS
+from rinkside_core.wiring import KeyPath, Line
 
 # Changes closer together than this are one passage, so a figure just before or after spoils it.
 PASSAGE_NS = 100 * MS
@@ -17,23 +18,52 @@ FADE = 0.93
 KNOWN_NS = 12 * SECOND
 
 
-class Change(NamedTuple):
-    """`blocked` is None if edges were lost or the line is noisy."""
+class Gate(Sensor, frozen=True):
+    """Beams across the rink at the edge of one end's defensive area."""
 
-    t_ns: int
-    line: Line
-    blocked: bool | None
-    at_start: bool = False
+    for_possession: ClassVar[bool] = True
+
+    end: End
+    # The two low beams: nearer to centre ice, and nearer to the goal.
+    outer: Line
+    inner: Line
+    high: Line | None = None
+    blocked: Literal[0, 1] = 0
+
+    @property
+    def name(self) -> str:
+        return f"{self.end} gate"
+
+    @property
+    def lines(self) -> dict[str, Line]:
+        fitted = {"outer": self.outer, "inner": self.inner, "high": self.high}
+        return {name: line for name, line in fitted.items() if line is not None}
+
+    def switches(self, key: KeyPath) -> list[Light]:
+        slide = (
+            f"Slide the puck across the {self.name}",
+            "Lift it over to centre ice first. Then slide it toward that goal.",
+        )
+        stand = (f"Stand your hand in the {self.name}", "On its edge, for the high beam.")
+        lights = []
+        for depth, (part, line) in enumerate(self.lines.items()):
+            name, high = f"{self.name}, {part} beam", part == "high"
+            ask = stand if high else slide
+            lights.append(Light((*key, part), line, name, ask, self.blocked, self.end, high, depth))
+        return lights
+
+    def watches(self, stuck_steps: int) -> "list[GateWatch]":
+        return [GateWatch(self, stuck_steps)]
 
 
 class GateWatch:
-    def __init__(self, gate: Gate, detection: Detection) -> None:
+    def __init__(self, gate: Gate, stuck_steps: int) -> None:
         self.gate = gate
         # Where the puck is for sure, and where it was last seen to go.
         self.side, self.last_side = UNKNOWN, 0.0
         self.crossed = self.masked = False
         self._lines = set(gate.lines.values())
-        self._stuck_steps = detection.stuck_s * SECOND // STEP_NS
+        self._stuck_steps = stuck_steps
         # Steps and not time, since a figure may stand in the gate all night.
         self._blocked_steps: dict[Line, int] = {}
         self.faults: dict[Line, Fault] = {}

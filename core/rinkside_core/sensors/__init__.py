@@ -1,0 +1,1 @@
+"""Sensors on GPIO lines, one to a module. `fitted.py` lists them."""
