@@ -32,11 +32,11 @@ def sheet(table: Table, wires: list[Wire], guide: str) -> str:
 def _mismatches(table: Table) -> list[str]:
     """A table may have other receivers than the kit's, so these are not refused."""
     wrong = [(beam_name(beam), 0) for beam in table.beams if beam.blocked != 0]
-    wrong += [(f"{gate.end} gate", 1) for gate in table.gates if gate.blocked != 1]
+    wrong += [(light.name, 1) for light in table.lights() if light.blocked != 1]
     notes = [f"**{name}:** the kit's receiver needs `blocked = {level}`." for name, level in wrong]
     if table.level and not table.level.header_lines:
         notes.append(f"**level:** the pins of I2C bus {table.level.bus} are not shown.")
-    if table.emitters is None and (table.beams or table.gates):
+    if table.emitters is None and (table.beams or table.lights()):
         notes.append("With no `emitters` line, leave out Q1 and join the return to ground.")
     return notes
 

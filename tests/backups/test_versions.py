@@ -26,7 +26,7 @@ from rinkside_ingest.league.night import tonight
 from rinkside_ingest.league.playoffs import bracket_of
 from rinkside_ingest.league.seasons import lots, seasons
 from rinkside_ingest.league.sheets.export import as_workbook
-from rinkside_ingest.league.sheets.imports import imports
+from rinkside_ingest.league.sheets.ledger import imports
 from rinkside_ingest.league.sightings import sighting
 from rinkside_ingest.league.store import League
 from rinkside_ingest.league.tournament import day_of

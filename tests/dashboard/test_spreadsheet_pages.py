@@ -70,6 +70,23 @@ def test_a_file_is_previewed_imported_merged_downloaded_and_printed(hall):
     assert "no season" in hall.open("/print/schedule?season=x").content()
 
 
+def test_a_row_that_may_be_a_rematch_is_asked_about(hall):
+    with closing(Books(hall.start().data)) as books:
+        books.load("home,away,score\nAl,Bo,3:2\nAl,Cy,1:0", "Fall")
+        key = hall.keys.organiser_link(hall.site).partition("#")[2]
+        hall.page.context.add_cookies([{"name": COOKIE, "value": key, "url": hall.site}])
+        page, later = hall.open("/spreadsheets"), b"home,away,score\nBo,Cy,0:0\nAl,Bo,3:2"
+        upload = {"name": "later.csv", "mimeType": "text/csv", "buffer": later}
+        page.locator("input[type=file]").set_input_files(upload)
+        page.get_by_role("radiogroup", name="Import into").get_by_text("Fall").click()
+        expect(page.get_by_text("later.csv, row 3: Al 3–2 Bo is like")).to_be_visible()
+        expect(page.get_by_role("button", name="Import", exact=True)).to_have_count(0)
+        page.get_by_text("Rematches", exact=True).click()
+        page.get_by_role("button", name="Import", exact=True).click()
+        expect(page.get_by_text("Added 2 results")).to_be_visible()
+        assert len(books.games("Fall")) == 4
+
+
 def test_a_filled_sheet_is_the_tables_until_the_result_is_corrected(tmp_path):
     table = Written().open()
     for t, end in enumerate(("east", "west", "east"), 1):

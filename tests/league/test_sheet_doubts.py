@@ -50,9 +50,7 @@ def test_a_game_with_a_date_in_one_file_only_counts_once(books, first, second):
     books.load(first)
     again = books.load(second)
     assert (again.already, len(books.games())) == (1, 1)
-    [note] = again.notes
-    assert ": 2. " in note
-    assert "--all-new" in note
+    assert ("have no date: 2. " in "".join(again.notes)) == (second == DATED)
     assert len(books.load(second, all_new=True).games) == 1
 
 
@@ -72,11 +70,11 @@ def test_each_result_stands_for_one_row_and_a_second_import_adds_nothing(old, ro
     def stored(games):
         return [Version(n, 1, 2, goals, 0, date, None) for n, (goals, date) in enumerate(games, 1)]
 
-    games = [Result(1, 2, goals, 0, date) for goals, date in rows]
+    games = {n: Result(1, 2, goals, 0, date) for n, (goals, date) in enumerate(rows)}
     found = matches(games, stored(old))
-    assert len(set(found) - {None}) == len(found) - found.count(None)
-    new = [row for row, result in zip(rows, found, strict=True) if not result]
-    assert all(matches(games, stored(old + new)))
+    assert len(set(found.values())) == len(found)
+    new = [row for n, row in enumerate(rows) if n not in found]
+    assert len(matches(games, stored(old + new))) == len(games)
 
 
 @pytest.mark.parametrize(

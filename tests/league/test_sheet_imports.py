@@ -18,7 +18,7 @@ from rinkside_ingest.league.seasons import add_season, seasons, set_date
 from rinkside_ingest.league.sheets import cells
 from rinkside_ingest.league.sheets.export import as_csv, as_workbook
 from rinkside_ingest.league.sheets.imports import take_back
-from rinkside_ingest.league.sheets.matching import Version, already_there
+from rinkside_ingest.league.sheets.matching import Version, matches
 from tests.support.processes import run
 from tests.support.sheets import HEADER, Books, xlsx
 
@@ -58,15 +58,6 @@ def test_importing_twice_adds_nothing_and_a_rematch_stays(books):
     assert len(books.games()) == 5
 
 
-def test_undated_games_are_told_apart_by_round_or_by_the_user(books):
-    header = "round,home,away,score\n"
-    books.load(f"{header}1,A,B,1:0")
-    assert len(books.load(f"{header}2,A,B,1:0").games) == 1
-    week = "home,away,score\nA,B,1:0\nA,C,1:0"
-    assert "--all-new" in books.load(week).notes[0]
-    assert len(books.load(week, all_new=True).games) == 2
-
-
 def test_what_was_corrected_or_struck_is_not_brought_back(books):
     books.load(FILE)
     first, second, _ = books.record().results
@@ -81,8 +72,8 @@ def test_what_was_corrected_or_struck_is_not_brought_back(books):
 def test_a_file_of_any_versions_of_the_stored_games_adds_nothing(histories, chance):
     stored = [Version(n, 1, 2, g, 0, None, None) for n, each in enumerate(histories) for g in each]
     games = [Result(2, 1, 0, chance.choice(each)) for each in histories]
-    assert all(already_there(games, stored))
-    assert already_there([*games, Result(1, 2, 0, 0)], stored).count(False) == 1
+    for rows in (games, [*games, Result(1, 2, 0, 0)]):
+        assert len(matches(dict(enumerate(rows)), stored)) == len(games)
 
 
 def test_a_refused_import_stores_nothing(books):
@@ -186,7 +177,7 @@ def test_totals_and_plain_games_export_as_they_came(books):
     assert books.record("Copy").totals == books.record("Old").totals
     add_results(books, books.season("Old"), [Result(books.who("Al"), books.who("Bo"), 0, 1)])
     both = as_csv(books.record("Old"))
-    assert not books.load(both, "Old").anything
+    assert not books.load(both, "Old", rematches=frozenset()).anything
     books.load(both, "Both")
     assert books.table("Both") == books.table("Old")
 

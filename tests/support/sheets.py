@@ -24,8 +24,8 @@ class Books(League):
         super().__init__(folder)
         self._database.execute("PRAGMA synchronous = OFF")
 
-    def load(self, content, season="S", rules=None, all_new=False, **how):
-        return store(self, reading(content, **how), Target(season, rules, all_new))
+    def load(self, content, season="S", rules=None, all_new=False, rematches=None, **how):
+        return store(self, reading(content, **how), Target(season, rules, all_new, rematches))
 
     def season(self, name="S"):
         return season_called(self, name)
@@ -52,9 +52,9 @@ class Books(League):
         return {name: set(self.read(f"SELECT * FROM {name}")) for name in kept}
 
 
-def reading(content, columns=(), order=None, **where):
+def reading(content, columns=(), order=None, name="games.csv", **where):
     content = content.encode() if isinstance(content, str) else content
-    return read(lay_out(Book("games.csv", content), **where), dict(columns), order)
+    return read(lay_out(Book(name, content), **where), dict(columns), order)
 
 
 def games_in(content, **how):

@@ -1,5 +1,6 @@
 """`rinkside league import`, `take-back`, `export` and `publish`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -34,6 +35,10 @@ def import_file(
     all_new: Annotated[
         bool, typer.Option("--all-new", help="Add even the games that are there already.")
     ] = False,
+    rematches: Annotated[
+        str | None,
+        typer.Option(metavar="ROWS", help="Which rows in doubt are new: all, none, or as in 4,7."),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be added, and store nothing.")
     ] = False,
@@ -44,7 +49,7 @@ def import_file(
     from rinkside_core.league.model import checked_name
     from rinkside_ingest.league.sheets import additions, imports, layout, reading
 
-    target = additions.Target(checked_name(season), rules, all_new)
+    target = additions.Target(checked_name(season), rules, all_new, _rematches(rematches))
     with progress_bar() as step:
         step("Opening")
         laid_out = layout.lay_out(book_at(file), sheet, header_row, encoding)
@@ -101,6 +106,16 @@ def publish(
 
     with stored_season(season, data) as (league, found):
         print(f"Wrote {write_page(folder, season_page(league, found))}.")
+
+
+def _rematches(option: str | None) -> frozenset[int] | Literal["all"] | None:
+    if option is None:
+        return None
+    if option == "all":
+        return "all"
+    if not re.fullmatch(r"none|\d{1,9}(, ?\d{1,9})*", option):
+        raise UserError(f"--rematches takes all, none or rows such as 4,7, not {quoted(option)}.")
+    return frozenset(map(int, re.findall(r"\d+", option)))
 
 
 def _choices(options: list[str]) -> dict[str, str]:

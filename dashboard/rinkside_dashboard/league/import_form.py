@@ -14,10 +14,11 @@ from rinkside_dashboard.league.office import literal
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.kit.choices import RULE_BOOKS
 from rinkside_ingest.league.sheets import columns as headed
-from rinkside_ingest.league.sheets.additions import Target, additions
+from rinkside_ingest.league.sheets.additions import Additions, Target, additions
 from rinkside_ingest.league.sheets.book import MAX_BYTES, Book
 from rinkside_ingest.league.sheets.cells import text
 from rinkside_ingest.league.sheets.dates import Order
+from rinkside_ingest.league.sheets.doubts import InDoubt
 from rinkside_ingest.league.sheets.imports import store
 from rinkside_ingest.league.sheets.layout import Layout, lay_out
 from rinkside_ingest.league.sheets.reading import Reading, read
@@ -42,7 +43,6 @@ _CONTROLS = {
     r" --sheet chooses another\.": "",
     r"give --encoding .*\)": "choose the encoding",
     r"give --column \S+=HEADING": "choose the columns",
-    r"import it with --all-new instead": "tick “Every game is new”",
     r"with --rules (\w+)": r"under the \1 rules",
 }
 
@@ -59,7 +59,7 @@ def import_form(league: League, season: Season | None) -> None:
     book = Book(file.name, file.getvalue())
     try:
         found = _reading(book, file.file_id)
-        _offer(league, found, _target(season, found, file.file_id))
+        _offer(league, found, _target(season, found, file.file_id), file.file_id)
     except UserError as error:
         st.error(_in_page_words(str(error)))
 
@@ -145,9 +145,14 @@ def _target(season: Season | None, found: Reading, key: str) -> Target:
     )
 
 
-def _offer(league: League, found: Reading, target: Target) -> None:
-    given = (id(found), target, league.edition())
-    new = _kept("new", given, lambda: (found, additions(league, found, target)))[1]
+def _offer(league: League, found: Reading, target: Target, key: str) -> None:
+    try:
+        new = _additions(league, found, target)
+    except InDoubt as doubt:
+        if (rematches := _rematches(doubt, f"{key} {target.season} {hash(str(doubt))}")) is None:
+            return
+        target = target._replace(rematches=rematches)
+        new = _additions(league, found, target)
     st.info(_in_page_words("\n".join([new.report(stored=False), *new.notes])))
     st.dataframe(_as_read(found), hide_index=True, placeholder="")
     if new.anything and st.button("Import", type="primary", width=300):
@@ -157,6 +162,23 @@ def _offer(league: League, found: Reading, target: Target) -> None:
         st.query_params.pop("season", None)
         acts.once("import", lambda: None)()
         st.rerun()
+
+
+def _additions(league: League, found: Reading, target: Target) -> Additions:
+    given = (id(found), target, league.edition())
+    return _kept("new", given, lambda: (found, additions(league, found, target)))[1]
+
+
+def _rematches(doubt: InDoubt, key: str) -> frozenset[int] | None:
+    st.warning(_in_page_words("\n".join(doubt.causes)))
+    answers = ("Games that are already there", "Rematches", "Some of each")
+    choices = answers[: 1 + min(2, len(doubt.rows))]
+    if not (answer := st.radio("These rows are", choices, None, key=f"doubt{key}")):
+        return None
+    if answer != answers[2]:
+        return frozenset(doubt.rows if answer == answers[1] else ())
+    rows = st.multiselect("The rematches' rows", doubt.rows, key=f"rematches{key}", width=300)
+    return frozenset(rows) or None
 
 
 def _as_read(found: Reading) -> list[dict[str, object]]:

@@ -13,7 +13,8 @@ from rinkside_dashboard.league.office import Office, literal
 from rinkside_ingest.league.seasons import record_of
 from rinkside_ingest.league.sheets.cells import folded
 from rinkside_ingest.league.sheets.export import as_csv, as_workbook
-from rinkside_ingest.league.sheets.imports import imports, take_back
+from rinkside_ingest.league.sheets.imports import take_back
+from rinkside_ingest.league.sheets.ledger import imports
 from rinkside_ingest.league.store import League
 
 

@@ -21,9 +21,11 @@ from rinkside_core.league.model import (
 )
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.seasons import dates, find_season
-from rinkside_ingest.league.sheets.doubts import lookalikes, undated
-from rinkside_ingest.league.sheets.matching import Version, already_there, matches, versions
+from rinkside_ingest.league.sheets.doubts import Rematches, lookalikes, settled, undated
+from rinkside_ingest.league.sheets.ledger import imports
+from rinkside_ingest.league.sheets.matching import Version, matches, versions
 from rinkside_ingest.league.sheets.reading import Reading
+from rinkside_ingest.league.sheets.repeats import Earlier, repeats
 from rinkside_ingest.league.spellings import alike, plain
 from rinkside_ingest.league.store import League
 
@@ -34,6 +36,7 @@ class Target(NamedTuple):
     rules: Rules | None = None
     # Every game is a new one, however like a stored one.
     all_new: bool = False
+    rematches: Rematches = None
 
 
 class Additions(NamedTuple):
@@ -47,6 +50,7 @@ class Additions(NamedTuple):
     check_ins: list[tuple[Date, PlayerId]]
     dates: dict[Date, DateKind]
     lots: list[list[PlayerId]]
+    shared: list[int]
     already: int
     notes: list[str]
 
@@ -77,8 +81,10 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
     ids = _ids(league, found, stored, notes)
     games = _renumbered(found.games, ids)
     _check_self_play(found, games)
-    there = matches(games, stored)
-    new = [game for game, old in zip(games, there, strict=True) if not old]
+    files = (Earlier(each.held, each.file == found.file) for each in imports(league, season))
+    by_date, by_list, doubtful = repeats(games, stored, files)
+    shared = by_list | settled(found, doubtful, stored, target.rematches)
+    new = [game for n, game in enumerate(games) if n not in by_date and n not in shared]
     totals = _new_totals(league, season, found, ids)
     came = set(league.read("SELECT date, player FROM check_ins WHERE season = ?", season.id))
     check_ins = sorted({(date, ids[player]) for date, player in found.check_ins} - came)
@@ -87,11 +93,11 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
     drawn = [] if season.id else [[ids[player] for player in lot] for lot in found.lots.values()]
     newcomers = {n: name for n, name in zip(ids, found.names, strict=True) if n < 0}
     if stored:
-        lines = list(zip(found.game_rows, games, there, strict=True))
-        notes += [*undated(lines, stored), *lookalikes(league, season, lines)]
+        notes += undated(found, shared, stored)
+        notes += lookalikes(league, season, found.game_rows, games, by_date | by_list | doubtful)
     notes += _doubts(league, season, found, set(newcomers.values()))
     already = len(games) - len(new) + len(found.totals) - len(totals)
-    added = (new, totals, check_ins, kinds, drawn)
+    added = (new, totals, check_ins, kinds, drawn, sorted(shared.values()))
     return Additions(found.file, season, newcomers, *added, already, notes)
 
 
@@ -128,8 +134,8 @@ def _ids(league: League, found: Reading, stored: list[Version], notes: list[str]
     }
     if guesses:
         guessed = [guesses[n].id if n in guesses else each for n, each in enumerate(ids)]
-        there = already_there(_renumbered(found.games, guessed), stored)
-        matched = [game for game, old in zip(found.games, there, strict=True) if old]
+        there = matches(dict(enumerate(_renumbered(found.games, guessed))), stored)
+        matched = [found.games[n] for n in there]
         for n in sorted(guesses.keys() & {p for game in matched for p in game[:2]}):
             ids[n], name = guesses[n].id, quoted(guesses[n].name)
             notes.append(f"{quoted(found.names[n])} is taken for {name}, who has the same games.")

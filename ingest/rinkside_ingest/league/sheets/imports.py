@@ -1,44 +1,24 @@
 """Storing a file's additions, all or none, and taking them back."""
 
 import sqlite3
-from itertools import compress
+from collections.abc import Iterator
 
 import msgspec
-from msgspec import Struct
 
 from rinkside_core.errors import UserError, quoted
-from rinkside_core.league.model import Date, PlayerId, Result, Season
+from rinkside_core.league.model import PlayerId, Result, Season
 from rinkside_ingest.league.players import add_player, forget_if_unused
 from rinkside_ingest.league.results import add_results
 from rinkside_ingest.league.seasons import add_season, seasons, set_date
 from rinkside_ingest.league.sheets.additions import Additions, Target, additions
-from rinkside_ingest.league.sheets.matching import already_there, versions
+from rinkside_ingest.league.sheets.ledger import PAPER, Import, imports
+from rinkside_ingest.league.sheets.matching import Version, versions
 from rinkside_ingest.league.sheets.reading import Reading
+from rinkside_ingest.league.sheets.repeats import Earlier, repeats
 from rinkside_ingest.league.sheets.rows import BATCH, Progress
 from rinkside_ingest.league.store import League
 
-_PAPER = "imports"
 _OF_A_SEASON = ("results", "totals", "check_ins", "dates", "fixtures", "papers")
-
-
-class Import(Struct, frozen=True):
-    """All that one import added."""
-
-    number: int
-    file: str
-    words: str
-    made_season: bool
-    # The ids of its results are above the first, up to the second.
-    results: tuple[int, int]
-    players: list[PlayerId]
-    totals: list[PlayerId]
-    check_ins: list[tuple[Date, PlayerId]]
-    dates: list[Date]
-
-
-def imports(league: League, season: Season) -> list[Import]:
-    """The oldest first."""
-    return league.paper(season, _PAPER, list[Import]) or []
 
 
 def store(
@@ -50,7 +30,7 @@ def store(
             season = new.season if new.season.id else _start(league, database, new.season)
             done = _add(league, season, new, progress)
             words = f"Imported {done.words} from {new.file}."
-            league.file_paper(season, _PAPER, [*imports(league, season), done], words)
+            league.file_paper(season, PAPER, [*imports(league, season), done], words)
     return new
 
 
@@ -64,7 +44,7 @@ def take_back(league: League, season: Season, number: int | None = None) -> Impo
             raise UserError(f"The season {quoted(season.name)} has {which}")
         _remove(database, season, chosen)
         others, words = [i for i in done if i is not chosen], f"Took back {chosen.file}."
-        league.file_paper(season, _PAPER, others or None, words)
+        league.file_paper(season, PAPER, others or None, words)
         if chosen.made_season:
             _drop_if_empty(league, database, season)
         forget_if_unused(league, chosen.players)
@@ -76,15 +56,29 @@ def doubled(league: League, player: PlayerId, moved: set[int]) -> list[int]:
     twice = []
     for season in seasons(league):
         theirs = [each for each in versions(league, season) if player in (each.home, each.away)]
-        for first, last in (each.results for each in imports(league, season)):
-            # Each as its file gave it, before any correction.
-            added = {v.id: v for v in theirs if first < v.id <= last}
-            for was_moved in (True, False):
-                later = [v for v in added.values() if (v.id in moved) == was_moved]
-                older = [v for v in theirs if v.id <= first and (v.id in moved) != was_moved]
-                twice += [v.id for v in compress(later, already_there(later, older))]
+        done = imports(league, season) if theirs else []
+        for n, later in enumerate(done):
+            twice += _repeated(later, done[:n], theirs, moved)
     struck = league.read("SELECT id FROM results WHERE struck")
     return sorted(set(twice).difference(n for (n,) in struck))
+
+
+def _repeated(
+    later: Import, before: list[Import], theirs: list[Version], moved: set[int]
+) -> Iterator[int]:
+    first, last = later.results
+    # Each as its file gave it, before any correction.
+    added = {v.id: v for v in theirs if first < v.id <= last}
+    for was_moved in (True, False):
+        games = [v for v in added.values() if (v.id in moved) == was_moved]
+        older = [v for v in theirs if v.id <= first and (v.id in moved) != was_moved]
+        ids = {each.id for each in older}
+        files = (
+            Earlier(e.held & ids, e.file == later.file or not e.held.isdisjoint(later.shared))
+            for e in before
+        )
+        found = repeats(games, older, files)
+        yield from (games[n].id for n in found.by_date | found.by_list)
 
 
 def _start(league: League, database: sqlite3.Connection, wanted: Season) -> Season:
@@ -116,6 +110,7 @@ def _add(league: League, season: Season, new: Additions, progress: Progress) -> 
         [line[0] for line in totals],
         check_ins,
         list(new.dates),
+        new.shared,
     )
 
 

@@ -1,21 +1,26 @@
-"""Which of a file's games a season has already.
+"""Pairing a file's games off with the stored results that are like them.
 
 Each stored result stands for one row at most, so a rematch with the same score is still new. A
 result stands for what it says now or said before a correction, and does so even when struck.
-A game with no date on one side is the same game with a date on the other, failing an exact match.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
+
+import msgspec
 
 from rinkside_core.league.model import Date, PlayerId, Result, Season
 from rinkside_ingest.league.store import League
 
 _COLUMNS = "{0}.home, {0}.away, {0}.home_goals, {0}.away_goals, {0}.date, {0}.round"
-_STORED = f"SELECT id, {_COLUMNS.format('results')} FROM results WHERE season = ? ORDER BY id"
+_STORED = f"""
+SELECT json_group_array(json_array(id, {_COLUMNS.format("results")}, struck))
+FROM results NOT INDEXED WHERE season = ?
+"""
 _FORMER = f"""
-SELECT id, {_COLUMNS.format("former")} FROM former_results AS former
+SELECT id, {_COLUMNS.format("former")}, struck FROM former_results AS former
 JOIN results ON id = result WHERE season = ? ORDER BY former.rowid DESC
 """
 
@@ -28,70 +33,68 @@ class Version(NamedTuple):
     away_goals: int
     date: Date | None
     round: int | None
+    struck: int = 0
 
 
 Game = Result | Version
+# Whether a game has a date, and whether a round.
+Known = tuple[bool, bool]
 
 
 def versions(league: League, season: Season) -> list[Version]:
     """The present ones, and then back in time."""
-    rows = league.read(_STORED, season.id) + league.read(_FORMER, season.id)
-    return list(map(Version._make, rows))
+    [(text,)] = league.read(_STORED, season.id)
+    present = sorted(msgspec.json.decode(text, type=list[Version]))
+    return present + list(map(Version._make, league.read(_FORMER, season.id)))
 
 
-def game_key(game: Game) -> tuple[object, ...]:
+def game_key(game: Game, dated: bool = True, by_round: bool = False) -> tuple[object, ...]:
     """The same whoever is written first."""
+    when = dated and game.date, by_round and game.round
     if game.away is None or game.home < game.away:
-        return game.date, game.home, game.away, game.home_goals, game.away_goals
-    return game.date, game.away, game.home, game.away_goals, game.home_goals
+        return *when, game.home, game.away, game.home_goals, game.away_goals
+    return *when, game.away, game.home, game.away_goals, game.home_goals
 
 
-def already_there(games: Sequence[Game], stored: Sequence[Version]) -> list[bool]:
-    return [each is not None for each in matches(games, stored)]
-
-
-def matches(games: Sequence[Game], stored: Sequence[Version]) -> list[int | None]:
-    """Each game's stored result, if any. Of games that are alike, the earlier ones get them."""
-    if not stored:
-        return [None] * len(games)
-    found = _matched(games, stored, _key_for(games, stored))
-    for dated in (True, False):
-        rows = [n for n, game in enumerate(games) if bool(game.date) == dated]
-        others = [each for each in stored if bool(each.date) != dated] if rows else []
-        if others:
-            key, taken = _dateless_key([*(games[n] for n in rows), *others]), set(found)
-            rows = [n for n in rows if found[n] is None]
-            spare = [each for each in others if each.id not in taken]
-            for n, result in zip(rows, _matched([games[n] for n in rows], spare, key), strict=True):
-                found[n] = result
+def matches(games: Mapping[int, Game], stored: Sequence[Version]) -> dict[int, int]:
+    """By each game's number, a result that agrees with it in all that both of them say."""
+    if not (games and stored):
+        return {}
+    rows, results = defaultdict[Known, list[int]](list), defaultdict[Known, list[Version]](list)
+    for n, game in games.items():
+        rows[game.date is not None, game.round is not None].append(n)
+    for each in stored:
+        results[each.date is not None, each.round is not None].append(each)
+    found: dict[int, int] = {}
+    for ours, theirs in sorted(product(rows, results), key=_closeness, reverse=True):
+        (dated, by_round), taken = _both(ours, theirs), set(found.values())
+        keys = {n: game_key(games[n], dated, by_round) for n in rows[ours] if n not in found}
+        said = [(v.id, game_key(v, dated, by_round)) for v in results[theirs] if v.id not in taken]
+        found |= _paired(keys, said)
     return found
 
 
-def _matched(
-    games: Sequence[Game], stored: Sequence[Version], key: Callable[[Game], object]
-) -> list[int | None]:
-    keys = list(map(key, games))
-    rows = Counter(keys)
-    claims: dict[int, list[object]] = defaultdict(list)
-    for version in stored:
-        if (said := key(version)) in rows:
-            claims[version.id].append(said)
+def _both(ours: Known, theirs: Known) -> Known:
+    return ours[0] and theirs[0], ours[1] and theirs[1]
+
+
+def _closeness(kinds: tuple[Known, Known]) -> tuple[object, ...]:
+    return kinds[0] == kinds[1], _both(*kinds), kinds
+
+
+def _paired(keys: Mapping[int, object], said: Sequence[tuple[int, object]]) -> dict[int, int]:
+    """Of games that are alike, the earlier ones get the results."""
+    times, corrected = Counter(result for result, _ in said), defaultdict[int, list[object]](list)
     holders: dict[object, list[int]] = defaultdict(list)
-    for result in sorted(claims, key=lambda result: len(claims[result])):
-        _seat(result, claims, rows, holders, set())
-    return [holders[each].pop() if holders.get(each) else None for each in keys]
-
-
-def _dateless_key(both_sides: Sequence[Game]) -> Callable[[Game], object]:
-    by_round = all(game.round is not None for game in both_sides)
-    return lambda game: (game.round if by_round else None, game_key(game)[1:])
-
-
-def _key_for(games: Sequence[Game], stored: Sequence[Game]) -> Callable[[Game], object]:
-    """Rounds tell undated games apart, if both sides have them."""
-    if all(game.date or game.round is not None for side in (games, stored) for game in side):
-        return lambda game: game_key(game) if game.date else (game.round, game_key(game))
-    return game_key
+    for result, key in reversed(said):
+        if times[result] == 1:
+            holders[key].append(result)
+        else:
+            corrected[result].insert(0, key)
+    rows = Counter(keys.values() if corrected else ())
+    for result in list(corrected):
+        _seat(result, corrected, rows, holders, set())
+    return {n: waiting.pop() for n, key in keys.items() if (waiting := holders.get(key))}
 
 
 def _seat(
@@ -109,7 +112,7 @@ def _seat(
     for key in set(claims[result]) - tried:
         tried.add(key)
         for place, holder in enumerate(holders[key]):
-            if len(claims[holder]) > 1 and _seat(holder, claims, rows, holders, tried):
+            if holder in claims and _seat(holder, claims, rows, holders, tried):
                 holders[key][place] = result
                 return True
     return False
