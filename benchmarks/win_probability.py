@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.report import row
-from rinkside_core.league.model import DEFAULTS, Result, Season
+from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.league.model import Result, Season
 from rinkside_core.stats.games import Games
 from rinkside_core.stats.ratings import rate
 from rinkside_core.stats.win_probability import outlook, win_chances
@@ -40,7 +41,10 @@ class Game(NamedTuple):
 def drawn_nights(rules):
     """Played by the real rule book, with stoppages, penalty shots, mercy and drifting skills."""
     chance, met = Random(1), Counter()
-    people, season = dict(enumerate(club(14, chance), 1)), Season(1, "", rules, DEFAULTS[rules])
+    people, season = (
+        dict(enumerate(club(14, chance), 1)),
+        Season(1, "", rules, SEASON_RULES[rules].settings),
+    )
     for night in range(NIGHTS):
         hall = Hall(season, date(2020, 1, 1) + timedelta(14 * night), people, [TABLE], chance)
         results = [each for each in hall.pick_up_games(GAMES_A_NIGHT, met) if each.game]

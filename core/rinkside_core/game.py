@@ -144,3 +144,8 @@ def of(pair: tuple[int, int], side: Side) -> int:
 
 def plus(pair: tuple[int, int], side: Side, more: int = 1) -> tuple[int, int]:
     return (pair[0] + more, pair[1]) if side == "home" else (pair[0], pair[1] + more)
+
+
+def lost_by(side: Side, goals: tuple[int, int]) -> tuple[int, int]:
+    """The winner's and the loser's goals, as [home, away]."""
+    return goals if side == "away" else goals[::-1]

@@ -7,8 +7,9 @@ from random import Random
 
 import pytest
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.league.columns import shown
-from rinkside_core.league.model import DEFAULTS, Player, Result, Settings, Totals
+from rinkside_core.league.model import Player, Result, Settings, Totals
 from rinkside_core.league.reasons import notes, playoff_words, why
 from rinkside_core.league.seeds import entrants, undrawn_lots
 from rinkside_core.league.standings import standings
@@ -114,7 +115,7 @@ def test_points_are_the_seasons_own():
 
 def test_a_sprtec_tournament_has_its_own_order_and_counts_byes():
     played = "A 1-0 B, C 0-0 nobody, A 0-0 C double_forfeit, B 9-0 D"
-    rows = table(played, "sprtec", settings=DEFAULTS["sprtec"])
+    rows = table(played, "sprtec", settings=SEASON_RULES["sprtec"].settings)
     assert rows["C"][2:9] == (2, 1, 1, 0, 5, 0, 3)
     assert why(rows["D"], rows["A"])[0] == "A is above D on points."
     assert why(rows["C"], rows["A"])[0] == "A is above C on opponents' points."

@@ -8,21 +8,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.sprtec.order import COLUMNS, OWN_GAME
+from rinkside_core.league import standings
 from rinkside_core.league.groups import across, group_of, group_round
-from rinkside_core.league.model import DEFAULTS, Player, Record, Result, Season
+from rinkside_core.league.model import Player, Record, Result, Season
 from rinkside_core.league.referees import appoint, sittings, tie_to
-from rinkside_core.league.sprtec_order import COLUMNS, LEVEL, OWN_GAME, ordered
 from rinkside_core.league.swiss import meetings, swiss_round
+from rinkside_core.league.tiebreaks import POINTS, STILL_TIED
 
 A, B, C, D, E, F = range(1, 7)
 THEIRS, GOALS, FURTHER = COLUMNS
-SEASON = Season(1, "Cup", "sprtec", DEFAULTS["sprtec"])
+SEASON = Season(1, "Cup", "sprtec", SEASON_RULES["sprtec"].settings)
 PLAYERS = {n: Player(n, f"Coach {n:03}") for n in range(1, 41)}
 
 
 def order(games, entered=()):
     results = [each if isinstance(each, Result) else Result(*each) for each in games]
-    return ordered(Record(SEASON, PLAYERS, results, {}, set(), []), entered)
+    return standings.places(Record(SEASON, PLAYERS, results, {}, set(), []), entered)
 
 
 def steps(*games):
@@ -31,7 +34,7 @@ def steps(*games):
 
 def test_two_who_are_level_are_split_by_their_own_game_first():
     games = [(A, B, 1, 0), (C, A, 1, 0), (B, D, 9, 0), (C, D, 1, 0)]
-    assert steps(*games) == [(C, 1, None), (A, 2, OWN_GAME), (B, 3, OWN_GAME), (D, 4, None)]
+    assert steps(*games) == [(C, 1, POINTS), (A, 2, OWN_GAME), (B, 3, OWN_GAME), (D, 4, POINTS)]
 
 
 def test_three_who_are_level_are_not():
@@ -49,8 +52,8 @@ def test_opponents_points_come_before_goals():
 
 def test_goals_past_five_do_not_count_and_a_dead_heat_shares_its_rank():
     assert steps((A, C, 5, 1), (B, D, 9, 0)) == [
-        (A, 1, LEVEL),
-        (B, 1, LEVEL),
+        (A, 1, STILL_TIED),
+        (B, 1, STILL_TIED),
         (C, 3, GOALS),
         (D, 4, GOALS),
     ]

@@ -4,8 +4,8 @@ from string import ascii_uppercase
 
 from rinkside_core.league.model import PlayerId, Result
 from rinkside_core.league.pairing import Pair, circle
-from rinkside_core.league.sprtec_order import Place
 from rinkside_core.league.swiss import meetings
+from rinkside_core.league.tiebreaks import Place
 
 NAMES = ascii_uppercase
 

@@ -44,7 +44,7 @@ DEFAULTS: dict[Rules, Settings] = {
 
 
 class Season(NamedTuple):
-    """A Šprtec tournament is one too."""
+    """A tournament is one too."""
 
     id: int
     name: str

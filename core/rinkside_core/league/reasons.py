@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from operator import attrgetter
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.league.model import Record, Season
-from rinkside_core.league.sprtec_order import COLUMNS, OWN_GAME
 from rinkside_core.league.standings import Standing
-from rinkside_core.league.tiebreaks import HEAD_TO_HEAD, LEVEL, LOT, POINTS, STEPS, Step
+from rinkside_core.league.tiebreaks import HEAD_TO_HEAD, LEVEL, LOT, POINTS, STILL_TIED, Step
 from rinkside_core.plurals import counted_as
 
 
 def order_of(season: Season) -> tuple[str, ...]:
-    if season.rules == "sprtec":
-        return (POINTS, f"{OWN_GAME} if just two are level", *COLUMNS)
-    return STEPS
+    rules = SEASON_RULES[season.rules]
+    return POINTS, *(rules.own_order.steps if rules.own_order else rules.tiebreaks)
 
 
 def tie_words(row: Standing) -> str:
@@ -32,16 +31,13 @@ def playoff_words(row: Standing, season: Season) -> str:
 def why(one: Standing, other: Standing) -> list[str]:
     """The answer, then each step that led to it."""
     above, below = sorted((one, other), key=lambda row: row.rank)
-    if above.extra:
-        step, told = _between_coaches(above, below)
-    else:
-        step, told = _between_players(above, below)
+    step, told = (_by_steps if above.steps else _by_columns)(above, below)
     if above.rank == below.rank:
         return [f"{above.player} and {below.player} share rank {above.rank}: {LEVEL}.", *told]
     return [f"{above.player} is above {below.player} on {step}.", *told]
 
 
-def _between_players(above: Standing, below: Standing) -> tuple[str, list[str]]:
+def _by_steps(above: Standing, below: Standing) -> tuple[str, list[str]]:
     told: list[str] = []
     before = Step(POINTS, 0, None)
     for ours, theirs in zip(above.steps, below.steps, strict=False):
@@ -58,15 +54,16 @@ def _between_players(above: Standing, below: Standing) -> tuple[str, list[str]]:
     return before.name, told
 
 
-def _between_coaches(above: Standing, below: Standing) -> tuple[str, list[str]]:
+def _by_columns(above: Standing, below: Standing) -> tuple[str, list[str]]:
     told = []
     ours, theirs = ({POINTS: row.points, **row.extra} for row in (above, below))
     for step, figure in ours.items():
         told.append(_compared(step, above, figure, below, theirs[step]))
         if figure != theirs[step]:
             break
-        if above.decided_by == OWN_GAME:
-            return OWN_GAME, told
+        # A step with no column, such as their own game, parts only these two.
+        if above.decided_by not in (*ours, STILL_TIED):
+            return above.decided_by, told
     return step, told
 
 
@@ -92,7 +89,7 @@ def notes(record: Record) -> Iterator[str]:
             "This table comes from totals, so head-to-head and attendance are unknown."
             " A blank is unknown, not zero."
         )
-    if record.season.rules == "sprtec":
+    if SEASON_RULES[record.season.rules].format == "tournament":
         return
     kinds = Counter[str]()
     alike = Counter(map(attrgetter("stage", "date", "ending"), record.results))

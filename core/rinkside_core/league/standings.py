@@ -1,14 +1,15 @@
-"""A season's table, under either rule book."""
+"""A season's table, under any rule book."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.league.attendance import attendance
-from rinkside_core.league.model import Date, PlayerId, Record, Totals, name_key
-from rinkside_core.league.sprtec_order import ordered
-from rinkside_core.league.tally import Tally, added, completed, counted, tally
-from rinkside_core.league.tiebreaks import LEVEL, POINTS, PUBLISHED, Step, Tiebreaks
+from rinkside_core.league.counted import counted
+from rinkside_core.league.model import Date, PlayerId, Record, Result, Season, name_key
+from rinkside_core.league.tally import Tally, added, completed, tally
+from rinkside_core.league.tiebreaks import LOT, POINTS, PUBLISHED, Place, Step, Tiebreaks
 
 
 class Standing(NamedTuple):
@@ -29,60 +30,56 @@ class Standing(NamedTuple):
     decided_by: str
     can_qualify: bool | None
     player_id: PlayerId
-    # Further columns by heading, such as Šprtec's opponents' points.
+    # Further columns by heading, such as the opponents' points.
     extra: dict[str, int]
     steps: tuple[Step, ...]
     guest: bool = False
-
-
-class _Ranked(NamedTuple):
-    line: Totals
-    rank: int
-    decided_by: str
-    extra: dict[str, int]
-    steps: tuple[Step, ...] = ()
 
 
 def standings(record: Record, today: Date | None = None) -> list[Standing]:
     """In rank order. `today` is a night still open, at which anyone may yet arrive."""
     came, needed = attendance(record, today), record.season.settings.dates_needed
     from_totals = {line.player for line in record.totals}
+    games = counted(record)
+    sums = tally(games, record.season.settings, (player for _, player in record.checked_in))
+    placed = _with_totals(record, sums) if record.totals else _by_games(record, games, sums)
     rows = []
-    for line, rank, decided_by, extra, steps in _ranked(record):
-        player = line.player
+    for player, rank, decided_by, _, extra, steps in placed:
         attended = None if player in from_totals else came.attended[player]
         eligible = None if attended is None else attended >= needed
         can_qualify = None if attended is None else came.at_most(player) >= needed
         after = (attended, eligible, decided_by, can_qualify, player, extra, steps)
         who = record.players[player]
-        rows.append(Standing(rank, who.name, *line[1:8], *after, who.guest))
+        rows.append(Standing(rank, who.name, *sums.lines[player][1:8], *after, who.guest))
     return sorted(rows, key=lambda row: (row.rank, name_key(row.player)))
 
 
-def _ranked(record: Record) -> Iterator[_Ranked]:
-    games, settings = counted(record), record.season.settings
-    sums = tally(games, settings, (player for _, player in record.checked_in))
-    if record.season.rules == "sprtec" and not record.totals:
-        for player, rank, decided_by, _, extra in ordered(record, sums.lines):
-            yield _Ranked(sums.lines[player], rank, decided_by or POINTS, extra)
-        return
+def places(record: Record, entered: Iterable[PlayerId] = ()) -> list[Place]:
+    """For a draw: everyone who has a game or is `entered`, by their games alone."""
+    games = counted(record)
+    found = _by_games(record, games, tally(games, record.season.settings, entered))
+    return sorted(found, key=lambda each: (each.rank, name_key(record.players[each.player].name)))
+
+
+def steps_of(season: Season) -> tuple[str, ...]:
+    return POINTS, *SEASON_RULES[season.rules].tiebreaks, LOT
+
+
+def _by_games(record: Record, games: list[Result], sums: Tally) -> Iterable[Place]:
+    if own := SEASON_RULES[record.season.rules].own_order:
+        return own.places(games, sums)
+    return Tiebreaks(sums, record.lots).places(steps_of(record.season))
+
+
+def _with_totals(record: Record, sums: Tally) -> Iterable[Place]:
+    """It adds them to `sums`."""
     for line in record.totals:
-        line, later = completed(line, settings), sums.lines.get(line.player)
+        line, later = completed(line, sums.settings), sums.lines.get(line.player)
         sums.lines[line.player] = added(line, later) if later and later.played else line
-    if record.totals:
-        # Totals hide who met whom.
-        sums.games.clear()
-    yield from _by_the_book(sums, record)
-
-
-def _by_the_book(sums: Tally, record: Record) -> Iterator[_Ranked]:
-    tiebreaks, rank = Tiebreaks(sums, record.lots), 1
-    places = tiebreaks.places([PUBLISHED]) if _has_ranks(sums) else tiebreaks.places()
-    for players, steps in places:
-        decided_by = steps[-1].name if len(players) == 1 else LEVEL
-        for player in players:
-            yield _Ranked(sums.lines[player], rank, decided_by, {}, steps)
-        rank += len(players)
+    # Totals hide who met whom.
+    sums.games.clear()
+    steps = [PUBLISHED] if _has_ranks(sums) else steps_of(record.season)
+    return Tiebreaks(sums, record.lots).places(steps)
 
 
 def _has_ranks(sums: Tally) -> bool:

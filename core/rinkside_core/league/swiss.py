@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rinkside_core.league.cheapest import cheapest_pairs
 from rinkside_core.league.model import PlayerId, Result
 from rinkside_core.league.pairing import Pair
-from rinkside_core.league.sprtec_order import Place
+from rinkside_core.league.tiebreaks import Place
 
 LOTS = 1000
 

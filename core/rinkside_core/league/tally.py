@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rinkside_core.calls import Side
-from rinkside_core.league.model import PlayerId, Record, Result, Settings, Totals
-from rinkside_core.league.sprtec_order import as_counted
+from rinkside_core.league.model import PlayerId, Result, Settings, Totals
 
 # Places in a line of wins, losses, ties, goals for and goals against.
 _OUTCOMES = {"home": (0, 1), "away": (1, 0), None: (2, 2)}
@@ -26,21 +25,6 @@ class Tally(NamedTuple):
         losses = games[one, other, "away"] + games[other, one, "home"]
         ties = games[one, other, None] + games[other, one, None]
         return wins + losses + ties, wins * worth.win + losses * worth.loss + ties * worth.tie
-
-
-def counted(record: Record) -> list[Result]:
-    """NETHL 5.a and 5.f: no playoff game, no bye, and none that both players missed."""
-    if record.season.rules == "sprtec":
-        return [as_counted(game) for game in record.results if game.stage == "league"]
-    playoff_dates = {date for date, kind in record.dates.items() if kind == "playoff"}
-    return [
-        game
-        for game in record.results
-        if game.stage == "league"
-        and game.ending != "double_forfeit"
-        and game.date not in playoff_dates
-        and game.away is not None
-    ]
 
 
 def tally(games: Iterable[Result], settings: Settings, also: Iterable[PlayerId] = ()) -> Tally:

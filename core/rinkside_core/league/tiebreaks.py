@@ -1,4 +1,4 @@
-"""NETHL 13.b. Groups are split, never pairs compared, as three players can beat each other."""
+"""Ties, step by step. Groups are split, never pairs compared, as three can beat each other."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, groupby
@@ -8,18 +8,21 @@ from rinkside_core.league.model import PlayerId, Totals
 from rinkside_core.league.tally import Tally
 
 POINTS, WINS, HEAD_TO_HEAD = "points", "most wins", "head-to-head"
+LOSSES, DIFFERENCE = "fewest losses", "goal difference"
+SCORED, CONCEDED = "most goals scored", "fewest goals conceded"
 LOT, PUBLISHED, LEVEL = "draw by lot", "published rank", "level on every step"
+# As LEVEL, in a book's own order.
+STILL_TIED = "still tied"
 _FIGURES: dict[str, Callable[[Totals], int | None]] = {
     POINTS: lambda line: line.points,
     WINS: lambda line: line.wins,
-    "fewest losses": lambda line: line.losses,
-    "goal difference": lambda line: goal_difference(line.goals_for, line.goals_against),
-    "most goals scored": lambda line: line.goals_for,
-    "fewest goals conceded": lambda line: line.goals_against,
+    LOSSES: lambda line: line.losses,
+    DIFFERENCE: lambda line: goal_difference(line.goals_for, line.goals_against),
+    SCORED: lambda line: line.goals_for,
+    CONCEDED: lambda line: line.goals_against,
     PUBLISHED: lambda line: line.rank,
 }
-_LOWEST_FIRST = ("fewest losses", "fewest goals conceded", LOT, PUBLISHED)
-STEPS = (POINTS, WINS, HEAD_TO_HEAD, *list(_FIGURES)[2:-1])
+_LOWEST_FIRST = (LOSSES, CONCEDED, LOT, PUBLISHED)
 
 
 class Step(NamedTuple):
@@ -33,8 +36,20 @@ class Step(NamedTuple):
 
 
 class Place(NamedTuple):
-    """More than one player if nothing splits them."""
+    """Those whom nothing parts share a rank."""
 
+    player: PlayerId
+    rank: int
+    # The last step that it took to place this player: "points" if there was no tie.
+    decided_by: str
+    # 0 if unknown.
+    points: int
+    # A book's own order has figures by heading, such as the opponents' points. Any other has steps.
+    columns: dict[str, int]
+    steps: tuple[Step, ...] = ()
+
+
+class _Group(NamedTuple):
     players: list[PlayerId]
     steps: tuple[Step, ...]
 
@@ -43,21 +58,30 @@ class Tiebreaks(NamedTuple):
     tally: Tally
     lots: Sequence[Sequence[PlayerId]] = ()
 
-    def places(self, steps: Sequence[str] = (*STEPS, LOT)) -> Iterator[Place]:
+    def places(self, steps: Sequence[str]) -> Iterator[Place]:
         """The best first."""
-        waiting = [(Place(list(self.tally.lines), ()), 0)] if self.tally.lines else []
+        rank = 1
+        for players, taken in self._groups(steps):
+            decided_by = taken[-1].name if len(players) == 1 else LEVEL
+            for each in players:
+                yield Place(each, rank, decided_by, self.tally.lines[each].points or 0, {}, taken)
+            rank += len(players)
+
+    def _groups(self, steps: Sequence[str]) -> Iterator[_Group]:
+        # Each smaller group starts again at head-to-head.
+        again = steps.index(HEAD_TO_HEAD) if HEAD_TO_HEAD in steps else len(steps)
+        waiting = [(_Group(list(self.tally.lines), ()), 0)] if self.tally.lines else []
         while waiting:
-            place, at = waiting.pop()
-            if at == len(steps) or (at and len(place.players) == 1):
-                yield place
+            group, at = waiting.pop()
+            if at == len(steps) or (at and len(group.players) == 1):
+                yield group
                 continue
-            parts = self._split(place, steps[at])
-            # Each smaller group starts again at head-to-head.
-            then = min(at + 1, STEPS.index(HEAD_TO_HEAD)) if len(parts) > 1 else at + 1
+            parts = self._split(group, steps[at])
+            then = min(at + 1, again) if len(parts) > 1 else at + 1
             waiting += [(part, then) for part in reversed(parts)]
 
-    def _split(self, place: Place, step: str) -> list[Place]:
-        group = place.players
+    def _split(self, tied: _Group, step: str) -> list[_Group]:
+        group = tied.players
         figures = self._figures(group, step)
         # Unknown points go last. Any other unknown figure must not count against anyone.
         if step != POINTS and None in figures.values():
@@ -65,7 +89,7 @@ class Tiebreaks(NamedTuple):
         sign = 1 if step in _LOWEST_FIRST else -1
         ordered = sorted(group, key=lambda p: (figures[p] is None, sign * (figures[p] or 0)))
         return [
-            Place(list(level), (*place.steps, Step(step, len(group), figure)))
+            _Group(list(level), (*tied.steps, Step(step, len(group), figure)))
             for figure, level in groupby(ordered, figures.get)
         ]
 

@@ -6,28 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rinkside_core.books.names import Rules
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.events import FaultReason
 from rinkside_core.rink import FIGURES
 
 Records = NDArray[np.void]
 # Each tuple below is the order of an axis, or the meaning of a code.
-RULES: tuple[Rules, ...] = ("nethl", "sprtec")
+RULES: tuple[Rules, ...] = get_args(Rules)
 FAULTS: tuple[FaultReason, ...] = get_args(FaultReason)
 PLACES = 10
 
 # Each is counted against the offender: a penalty shot or a technical goal is one conceded.
-BOOK_PENALTIES: dict[Rules, tuple[str, ...]] = {
-    "nethl": (
-        "overrun",
-        "jump",
-        "goaler_reversed",
-        "goaler_locked",
-        "blade_in_crease",
-        "penalty_shot",
-    ),
-    "sprtec": ("foul", "offence", "pull", "technical_goal", "penalty_shot"),
-}
-PENALTIES = tuple(dict.fromkeys(BOOK_PENALTIES["nethl"] + BOOK_PENALTIES["sprtec"]))
+PENALTIES = tuple(dict.fromkeys(kind for book in SEASON_RULES.values() for kind in book.penalties))
 
 # A review asks "was that a goal?", so it is upheld if the referee gave one.
 Detector = Literal["goal", "no_goal", "review", "overrun", "jump", "goaler_reversed", "face_off"]

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rinkside_core.books.names import Rules
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.rink import FIGURES, Figure
 from rinkside_core.stats.details import Column, Details
-from rinkside_core.stats.digest import BOOK_PENALTIES, PENALTIES
+from rinkside_core.stats.digest import PENALTIES
 
 
 class OnThePuck(NamedTuple):
@@ -44,7 +45,7 @@ def penalties_a_game(details: Details, rules: Rules, side: Column | None) -> dic
     """Each kind that the rule book has, called against the player."""
     called = _own(details["penalties"], side)
     means = called.sum(0) / max(len(called), 1)
-    return {kind: float(means[PENALTIES.index(kind)]) for kind in BOOK_PENALTIES[rules]}
+    return {kind: float(means[PENALTIES.index(kind)]) for kind in SEASON_RULES[rules].penalties}
 
 
 def rod_styles(details: Details, side: Column | None) -> dict[Figure, RodStyle]:

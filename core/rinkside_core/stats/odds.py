@@ -1,14 +1,17 @@
-"""Playoff odds: the rest of a NETHL season, played out many times under its own tiebreaks."""
+"""Playoff odds: the rest of a season of nights, played out many times under its own tiebreaks."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from rinkside_core.books.names import Rules
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.errors import UserError
 from rinkside_core.league.attendance import Attendance, attendance
+from rinkside_core.league.counted import counted
 from rinkside_core.league.model import Date, Fixture, PlayerId, Record
-from rinkside_core.league.tally import counted, tally
+from rinkside_core.league.tally import tally
 from rinkside_core.stats.games import Floats
 from rinkside_core.stats.remaining import Remaining, remaining
 from rinkside_core.stats.runs import Runs
@@ -34,6 +37,11 @@ class Outlook(NamedTuple):
     odds: list[Odds]
     runs: int
     left: Remaining
+
+
+def has_odds(rules: Rules) -> bool:
+    """A tournament's draws are not simulated, nor is a book's own order."""
+    return SEASON_RULES[rules].format == "nights" and not SEASON_RULES[rules].own_order
 
 
 def outlook(

@@ -1,4 +1,4 @@
-"""What is left of a NETHL season, and who may come and meet whom in it."""
+"""What is left of a season of league nights, and who may come and meet whom in it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

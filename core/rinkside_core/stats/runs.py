@@ -6,6 +6,7 @@ import numpy as np
 
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.league.model import PlayerId, Record, Result, Totals
+from rinkside_core.league.standings import steps_of
 from rinkside_core.league.tally import Tally
 from rinkside_core.league.tiebreaks import Tiebreaks
 from rinkside_core.stats.games import Ints, Mask
@@ -16,6 +17,7 @@ from rinkside_core.stats.strengths import Strengths
 class Runs:
     def __init__(self, record: Record, so_far: Tally, left: Remaining, now: Strengths) -> None:
         self._so_far, self._left, self._now, self._lots = so_far, left, now, record.lots
+        self._steps = steps_of(record.season)
         self._players, self._random = np.array(sorted(so_far.lines)), np.random.default_rng(0)
         # Wins, losses, ties, goals for and goals against.
         self._lines = np.array([so_far.lines[each][2:7] for each in sorted(so_far.lines)])
@@ -65,8 +67,8 @@ class Runs:
             for one, line in zip(ids, lines[group].tolist(), strict=True)
         }
         lots = [*self._lots, self._random.permutation(ids).tolist()]
-        places = Tiebreaks(Tally(totals, met, self._so_far.settings), lots).places()
-        return np.searchsorted(self._players, [place.players[0] for place in places])
+        places = Tiebreaks(Tally(totals, met, self._so_far.settings), lots).places(self._steps)
+        return np.searchsorted(self._players, [place.player for place in places])
 
 
 def _meetings(ids: list[PlayerId]) -> list[tuple[PlayerId, PlayerId | None, Side | None]]:

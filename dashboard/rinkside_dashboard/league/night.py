@@ -48,14 +48,14 @@ def _watch(office: Office, edition: tuple[int, int]) -> None:
 
 def _closed(office: Office) -> None:
     st.title("Night", anchor=False)
-    season = office.choose_season("nethl")
+    season = office.choose_season("nights")
     if not office.is_organiser():
         st.info("No night is open. The organiser starts one here.")
     if not office.unlocked():
         return
     if not season:
         st.info("A night belongs to a season. Start one here, or import one under Spreadsheets.")
-        new_season_form(office, "nethl")
+        new_season_form(office, "nights")
     elif season.closed:
         st.info("This season is closed. Choose another, or start one on the Season page.")
     elif office.board.lineup.season == season.id:

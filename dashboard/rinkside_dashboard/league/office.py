@@ -9,7 +9,8 @@ from string import punctuation
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from rinkside_core.books.names import Rules
+from rinkside_core.books.season_rules import Format
+from rinkside_core.books.season_shelf import played_as
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Season
 from rinkside_dashboard.guard.connections import LOCAL
@@ -78,9 +79,10 @@ class Office:
                 st.error("That is not the organiser's link.")
         return False
 
-    def choose_season(self, rules: Rules | None = None) -> Season | None:
+    def choose_season(self, format: Format | None = None) -> Season | None:
         """The choice is in the page's address, and follows the reader from page to page."""
-        known = {each.name: each for each in seasons(self.league) if rules in (None, each.rules)}
+        books = played_as(format)
+        known = {each.name: each for each in seasons(self.league) if each.rules in books}
         if not known:
             return None
         wanted = (st.query_params.get("season"), st.session_state.get("season"), *known)

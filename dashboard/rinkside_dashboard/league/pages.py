@@ -1,5 +1,6 @@
 """This folder's pages."""
 
+from rinkside_core.books.season_shelf import TOURNAMENT_NAMES
 from rinkside_dashboard.league import (
     backups,
     night,
@@ -15,7 +16,7 @@ PAGES = (
     Page("Standings", "standings", "", 20, standings.show),
     Page("Night", "night", "Organiser", 10, night.show),
     Page("Season", "season", "Organiser", 20, season.show),
-    Page("Šprtec tournament", "tournament", "Organiser", 30, tournament.show),
+    Page(f"{TOURNAMENT_NAMES} tournament", "tournament", "Organiser", 30, tournament.show),
     Page("Player list", "players", "Organiser", 40, players.show),
     Page("Spreadsheets and printing", "spreadsheets", "Organiser", 50, spreadsheets.show),
     Page("Backups", "backups", "Organiser", 60, backups.show),

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.calls import Side
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import MAX_GOALS, Ending, Fixture, Player, PlayerId, Result, Season
@@ -108,7 +109,8 @@ def _fields(
                 label_visibility="collapsed",
                 width=100,
             )
-    barred = {"Mercy": season.rules != "nethl", "Overtime": fixture and fixture.stage == "league"}
+    mercy = SEASON_RULES[season.rules].mercy_lead
+    barred = {"Mercy": not mercy, "Overtime": fixture and fixture.stage == "league"}
     offered = [each for each in ENDINGS if not barred.get(each)]
     was = (each for each in offered if old and ENDINGS[each] == (old.ending, old.forfeited_by))
     st.pills(

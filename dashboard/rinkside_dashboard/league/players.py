@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from rinkside_core.books.season_shelf import TOURNAMENT_NAMES
 from rinkside_core.league.model import GUEST_WORDS, Player, PlayerId, name_key
 from rinkside_core.plurals import counted_as
 from rinkside_dashboard.league import acts
@@ -76,7 +77,9 @@ def _edit(league: League, people: People) -> None:
         st.text_input("Name", player.name, key=f"{key}-name")
         st.text_input("Club", player.club, key=f"{key}-club")
         st.text_input("Family", player.family, key=f"{key}-family")
-        st.caption("In Šprtec, those who share a club or a family do not referee each other.")
+        st.caption(
+            f"In {TOURNAMENT_NAMES}, those who share a club or a family do not referee each other."
+        )
         st.checkbox("Guest", player.guest, key=f"{key}-guest", help=GUEST_WORDS)
         acts.submit("Save", "edit", save)
     for spelling in stored.other_spellings(league, player):

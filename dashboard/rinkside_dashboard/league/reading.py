@@ -5,10 +5,10 @@ from datetime import date
 from functools import cached_property, lru_cache
 
 from rinkside_core.league.attendance import attendance
+from rinkside_core.league.counted import counted
 from rinkside_core.league.model import Date, PlayerId, Result, Season
 from rinkside_core.league.reasons import notes
 from rinkside_core.league.standings import standings
-from rinkside_core.league.tally import counted
 from rinkside_ingest.league.seasons import record_of
 from rinkside_ingest.league.store import League
 from rinkside_ingest.league.upkeep import open_date

@@ -1,12 +1,11 @@
-"""Score sheets to print (NETHL 5.d): blank, with the names in, or as the game went."""
+"""Score sheets to print: blank, with the names in, or as the game went."""
 
 from typing import NamedTuple
 
-from rinkside_core.books.nethl import NethlGame
-from rinkside_core.books.shelf import AnyGame
+from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.shelf import BOOKS, AnyGame, book_of
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.league.model import Date, Fixture, PlayerId, Result, Season
-from rinkside_core.words import score_sheet
 from rinkside_dashboard.league.documents import names, occasion, remark, rendered
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.games import game_of
@@ -31,7 +30,8 @@ class Sheet(NamedTuple):
     table: str | None = None
     referee: str | None = None
     note: str = ""
-    periods: int = 4
+    # Periods beyond the book's own.
+    overtimes: int = 1
 
 
 def blank_sheets(season: Season) -> str:
@@ -59,13 +59,14 @@ def filled_sheets(league: League, archive: Archive, season: Season, date: Date |
 
 
 def _page(season: Season, sheets: list[Sheet], more: int = 0) -> str:
-    return rendered("sheets", season, sheets=sheets, more=more, nethl=season.rules == "nethl")
+    rules, periods = SEASON_RULES[season.rules], BOOKS[season.rules].periods
+    return rendered("sheets", season, sheets=sheets, more=more, rules=rules, periods=periods)
 
 
 def _headed(game: Fixture, name: Names) -> Sheet:
     lines = (Line(name[game.home]), Line(name[game.away]))
-    periods = 3 if game.stage == "league" else 4
-    return Sheet(lines, game.date, occasion(game), game.table, name.get(game.referee), "", periods)
+    extra = int(game.stage != "league")
+    return Sheet(lines, game.date, occasion(game), game.table, name.get(game.referee), "", extra)
 
 
 def _filled(sheet: Sheet, result: Result, game: AnyGame | None, name: Names) -> Sheet:
@@ -79,15 +80,15 @@ def _filled(sheet: Sheet, result: Result, game: AnyGame | None, name: Names) -> 
     sides = zip(SIDES, result[:2], score, strict=True)
     lines = tuple(Line(name[who], tuple(marks.get(side, ())), goals) for side, who, goals in sides)
     note = ". ".join(filter(None, (remark(result).capitalize(), note)))
-    periods = max(3, len(lines[0].marks))
+    extra = max(game.period - book_of(game).periods, 0) if game and marks else 0
     return sheet._replace(
-        lines=lines, date=result.date, occasion=occasion(result), note=note, periods=periods
+        lines=lines, date=result.date, occasion=occasion(result), note=note, overtimes=extra
     )
 
 
 def _marks(game: AnyGame) -> dict[Side, list[str]]:
-    if isinstance(game, NethlGame):
-        return score_sheet(game)
+    if marks := SEASON_RULES[game.rules].marks:
+        return marks(game)
     goals = list(enumerate(game.goals, 1))
     return {
         side: [

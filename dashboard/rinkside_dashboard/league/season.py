@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from rinkside_core.books.names import Rules
+from rinkside_core.books.names import FULL_NAMES
+from rinkside_core.books.season_rules import Format
+from rinkside_core.books.season_shelf import SEASON_RULES, played_as
 from rinkside_core.league.model import Result, Season
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league import brackets, make_ups, season_dates, season_settings
@@ -14,7 +16,6 @@ from rinkside_dashboard.stats import kit
 from rinkside_ingest.league.paper import told
 from rinkside_ingest.league.seasons import add_season
 
-BOOKS: dict[Rules, str] = {"nethl": "NETHL rod hockey", "sprtec": "Šprtec"}
 RESULTS_A_PAGE, CHANGES = 50, 500
 
 
@@ -35,7 +36,7 @@ def show(office: Office) -> None:
         "Changes": _changes,
         "New season": _new,
     }
-    if season.rules == "sprtec":
+    if SEASON_RULES[season.rules].format == "tournament":
         # Its rounds and knockout are on the tournament's page.
         del parts["Dates"], parts["Balance"], parts["Playoffs"]
     part = st.pills(
@@ -51,13 +52,14 @@ def show(office: Office) -> None:
         parts[part](office, season)
 
 
-def new_season_form(office: Office, rules: Rules | None = None) -> None:
+def new_season_form(office: Office, format: Format | None = None) -> None:
     """Call it under `office.unlocked()`. The new season becomes the chosen one."""
-    kind, key = "tournament" if rules == "sprtec" else "season", fresh_key("new-season")
-    state = st.session_state
+    kind, key = "tournament" if format == "tournament" else "season", fresh_key("new-season")
+    state, books = st.session_state, played_as(format)
 
     def start() -> str:
-        season = add_season(office.league, state[f"{key}-name"], rules or state[f"{key}-rules"])
+        rules = state[f"{key}-rules"] if len(books) > 1 else books[0]
+        season = add_season(office.league, state[f"{key}-name"], rules)
         state["season"] = season.name
         st.query_params.pop("season", None)
         if "part" in state:
@@ -66,8 +68,8 @@ def new_season_form(office: Office, rules: Rules | None = None) -> None:
 
     with st.form(key, width=500):
         st.text_input(f"Name of the {kind}", key=f"{key}-name")
-        if not rules:
-            st.radio("Rules", BOOKS, 0, BOOKS.__getitem__, f"{key}-rules")
+        if len(books) > 1:
+            st.radio("Rules", books, 0, FULL_NAMES.__getitem__, f"{key}-rules")
         submit(f"Start the {kind}", "new-season", start)
 
 

@@ -3,46 +3,35 @@
 import streamlit as st
 from msgspec.structs import asdict
 
-from rinkside_core.league.model import DEFAULTS, Season, Settings
+from rinkside_core.books.names import Rules
+from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.shelf import BOOKS
+from rinkside_core.league.model import Season, Settings
 from rinkside_core.plurals import counted_as
 from rinkside_dashboard.league.acts import submit
 from rinkside_dashboard.league.office import Office, explained, literal
 from rinkside_ingest.league import upkeep
 from rinkside_ingest.league.results import fixtures
 
-_POINTS = ("win", "tie", "loss")
-_CHOSEN = {
-    "nethl": """
-- **Attendance.** Being checked in counts, however briefly, and so does playing a game.
-  A forfeit checks nobody in. The playoff date is not one of the regular dates.
-- **Games that count.** Make-up games do, and games against guests. Playoff games do not.
-- **A forfeit** is a full win and loss, and its goals count. If both are absent, it is unplayed.
-- **An incomplete game** gives the usual points for its score.
-- **Head-to-head** is points in games among the tied players. It is used only if they have all met,
-  and equally often. After any split, those still level start again at head-to-head.
-- **Fewest goals** means goals conceded. Players level on every step share the rank.
-- **Balanced** means that each pair of core players has met equally often.
-- **Playoff overtime** is sudden death, in periods of 3:00. A tied playoff game decides nothing.
-""",
-    "sprtec": """
-- **Points and order** are those in common use, as the book has none.
-- **A bye or a forfeit** is 5–0. In a double forfeit both lose.
-""",
-}
-
 
 def show(office: Office, season: Season) -> None:
     unlocked = office.unlocked()
     _settings(office, season, unlocked and not season.closed)
-    st.subheader("Where the rule book is silent", anchor=False)
-    st.markdown(_CHOSEN[season.rules])
+    if silences := SEASON_RULES[season.rules].silences:
+        st.subheader("Where the rule book is silent", anchor=False)
+        st.markdown(silences)
     if unlocked:
         (_reopen if season.closed else _close)(office, season)
 
 
+def _offered(rules: Rules) -> list[str]:
+    dates = ["dates", "dates_needed"] if SEASON_RULES[rules].format == "nights" else []
+    return ["win", "tie", "loss", *dates] + ["binding_overruns"] * bool(BOOKS[rules].rods)
+
+
 def _settings(office: Office, season: Season, editable: bool) -> None:
-    now, defaults = asdict(season.settings), asdict(DEFAULTS[season.rules])
-    fields, key = upkeep.SETTINGS if season.rules == "nethl" else _POINTS, f"set-{hash(season)}"
+    now, defaults = asdict(season.settings), asdict(SEASON_RULES[season.rules].settings)
+    fields, key = _offered(season.rules), f"set-{hash(season)}"
 
     def save() -> str:
         typed = {field: st.session_state[f"{key}-{field}"] for field in fields}

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import streamlit as st
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.league.columns import shown
 from rinkside_core.league.model import GUEST_WORDS, Season
 from rinkside_core.league.reasons import order_of, playoff_words, tie_words, why
@@ -33,7 +34,7 @@ def show(office: Office) -> None:
     kit.note(" ".join([order, _attendance_words(read), *guests, *read.notes]))
     if len(read.rows) > 1:
         _why(read)
-    if season.rules == "nethl" and not season.closed:
+    if not (SEASON_RULES[season.rules].own_order or season.closed):
         _lots(office, read)
 
 

@@ -1,7 +1,8 @@
-"""The Šprtec tournament page."""
+"""The tournament's page."""
 
 import streamlit as st
 
+from rinkside_core.books.season_shelf import SEASON_RULES, TOURNAMENT_NAMES
 from rinkside_core.league.reasons import order_of
 from rinkside_core.league.standings import standings
 from rinkside_dashboard.league import tournament_entry, tournament_knockout, tournament_round
@@ -15,17 +16,17 @@ from rinkside_ingest.league.tournament import Day, day_of
 
 def show(office: Office) -> None:
     st.title("Tournament", anchor=False)
-    if not (season := office.choose_season("sprtec")):
-        st.info("No Šprtec tournament yet. The organiser starts one here.")
+    if not (season := office.choose_season("tournament")):
+        st.info(f"No {TOURNAMENT_NAMES} tournament yet. The organiser starts one here.")
         if office.unlocked():
-            new_season_form(office, "sprtec")
+            new_season_form(office, "tournament")
         return
     parts = {
         "Round": tournament_round.show,
         "Standings": _standings,
         "Knockout": tournament_knockout.show,
         "Results": _results,
-        "Coaches": tournament_entry.coaches,
+        SEASON_RULES[season.rules].players.capitalize(): tournament_entry.coaches,
         "Set-up": tournament_entry.set_up_form,
         "New": _new,
     }
@@ -57,7 +58,8 @@ def _standings(_: Office, day: Day, __: bool) -> None:
         show_table(standings(day.group_record(name)), season, name)
     if not day.groups:
         show_table(standings(day.record), season)
-    st.caption(f"Order: {', '.join(order_of(season))}. A bye or a forfeit is 5–0.")
+    order = ", ".join(order_of(season))
+    st.caption(f"Order: {order}. A bye or a forfeit is {day.rules.forfeit_score}.")
 
 
 def _results(office: Office, day: Day, may_edit: bool) -> None:
@@ -69,4 +71,4 @@ def _results(office: Office, day: Day, may_edit: bool) -> None:
 
 def _new(office: Office, _: Day, __: bool) -> None:
     if office.is_organiser():
-        new_season_form(office, "sprtec")
+        new_season_form(office, "tournament")

@@ -18,6 +18,7 @@ from rinkside_dashboard.league.round_start import (
     late_tables,
     start_sitting,
     start_sudden_death,
+    unconfirmed_games,
 )
 from rinkside_ingest.league.tournament import Day, day_of
 
@@ -66,7 +67,8 @@ def show(office: Office, day: Day, sitting: int, may_edit: bool) -> None:
         elif late := _late(office, day):
             button(f"Bring in the tables that are not running ({late})", place, start)
         with st.popover("False start?"):
-            st.caption("This clears the big clock. Nothing stops a console's (Šprtec 3.1).")
+            cited = day.rules.cited("round_clock")
+            st.caption(f"This clears the big clock. Nothing stops a console's{cited}.")
             button("Clear the clock", "clear", partial(set_clock, office.league, None))
 
 
@@ -80,4 +82,5 @@ def _late(office: Office, day: Day) -> int:
 
 def _state(office: Office, day: Day) -> object:
     clock = read_clock(office.league)
-    return day.plan, day.matches, clock and (clock.sitting, clock.running), _late(office, day)
+    tables = _late(office, day), unconfirmed_games(office, day)
+    return day.plan, day.matches, clock and (clock.sitting, clock.running), tables

@@ -15,7 +15,7 @@ from rinkside_ingest.league.tournament import Day
 
 POLICY = (
     "A late entry starts with no points and joins the next draw. Whoever withdraws keeps their"
-    " results, and forfeits 5–0 each game that is fixed for them: the round that is drawn, the"
+    " results, and forfeits {} each game that is fixed for them: the round that is drawn, the"
     " rest of their group, or the knockout."
 )
 
@@ -26,7 +26,7 @@ def set_up_form(office: Office, day: Day, may_edit: bool) -> None:
         st.info(f"{plan.groups or 'No'} groups, {len(plan.tables)} tables.")
         return
     lives = [heard.live for heard in office.board.tables()]
-    fitting = [each.table for each in lives if each.rules == "sprtec"]
+    fitting = [each.table for each in lives if each.rules == season.rules]
     key = f"{fresh_key('set-up')}-{season.id}"
 
     def save() -> str:
@@ -56,10 +56,10 @@ def set_up_form(office: Office, day: Day, may_edit: bool) -> None:
 
 def coaches(office: Office, day: Day, may_edit: bool) -> None:
     if day.plan.entrants:
-        kit.table(_rows(day), "coaches", limit=len(day.plan.entrants))
+        kit.table(_rows(day), day.rules.players, limit=len(day.plan.entrants))
     else:
         st.info("Nobody is entered yet.")
-    st.caption(POLICY)
+    st.caption(POLICY.format(day.rules.forfeit_score))
     if may_edit:
         entry_form(office, day)
         _withdrawal(office, day)
@@ -101,7 +101,7 @@ def _rows(day: Day) -> list[dict[str, object]]:
             "Name": each.name,
             "Club": day.record.players[each.player].club,
             "Family": day.record.players[each.player].family,
-            "Part": "withdrew" if each.withdrawn else "coach" if each.plays else "referee",
+            "Part": "withdrew" if each.withdrawn else day.rules.player if each.plays else "referee",
             **({"Group": each.group} if day.groups else {}),
             "Refereed": duties[each.player],
         }

@@ -47,7 +47,7 @@ def _draw(office: Office, day: Day) -> None:
         if level := ", ".join(row.player for row in undrawn_lots(rows, through)):
             st.warning(literal(f"Sharing a rank: {level}. Draw lots, and set the seeds by hand."))
     if not 2 <= len(seeds) <= MAX_SEEDS:
-        st.caption(f"Choose from 2 to {MAX_SEEDS} coaches.")
+        st.caption(f"Choose from 2 to {MAX_SEEDS} {day.rules.players}.")
         return
 
     def draw() -> str:

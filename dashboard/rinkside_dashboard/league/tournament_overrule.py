@@ -19,7 +19,8 @@ def show(office: Office, day: Day) -> None:
         return
     with st.expander("Change the pairings"):
         key = fresh_key("swap")
-        two = st.multiselect("Two coaches who change places", day.coaches, None, day.name, key)
+        label = f"Two {day.rules.players} who change places"
+        two = st.multiselect(label, day.coaches, None, day.name, key)
         if len(two) == 2:
             button("Change places", "swap", partial(swap_coaches, league, season, *two), True)
         if undrawable(league, day):
@@ -35,7 +36,7 @@ def _game(office: Office, day: Day) -> None:
     free = free_in(day, match.sitting)
     if referee := st.selectbox("New referee", free, None, day.name, fresh_key("referee")):
         tie = bar(day, match, referee)
-        asking = f"Both coaches accept {day.name(referee)}, {tie}"
+        asking = f"Both {day.rules.players} accept {day.name(referee)}, {tie}"
         agreed = bool(tie) and st.checkbox(literal(asking), key=f"agreed-{number}-{referee}")
         button("Appoint", "referee", partial(choose_referee, *where, referee, agreed), True)
     tables = [each for each in day.plan.tables if each != match.fixture.table]

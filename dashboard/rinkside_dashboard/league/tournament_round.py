@@ -12,6 +12,7 @@ from rinkside_dashboard.league.backups import copy_button
 from rinkside_dashboard.league.hall_clock import clock_name, read_clock
 from rinkside_dashboard.league.office import Office, literal
 from rinkside_dashboard.league.paper import paper_result
+from rinkside_dashboard.league.round_start import unconfirmed_games
 from rinkside_dashboard.league.tournament_entry import entry_form, set_up_form
 from rinkside_dashboard.stats import kit
 from rinkside_ingest.league.paper import told
@@ -33,7 +34,7 @@ def show(office: Office, day: Day, may_edit: bool) -> None:
         st.info("First choose the format and the tables.")
         set_up_form(office, day, may_edit)
     elif may_edit and len(day.coaches) < 2:
-        st.info("Now enter the coaches.")
+        st.info(f"Now enter the {day.rules.players}.")
         entry_form(office, day)
     else:
         _between_rounds(office, day, may_edit)
@@ -67,7 +68,8 @@ def _between_rounds(office: Office, day: Day, may_edit: bool) -> None:
     elif day.round:
         st.info(f"Round {day.round} is complete. Next is another round, or the Knockout.")
     else:
-        st.info(f"No round is drawn yet. Coaches entered: {len(day.coaches)}.")
+        players = day.rules.players.capitalize()
+        st.info(f"No round is drawn yet. {players} entered: {len(day.coaches)}.")
     if may_edit:
         label = "Call the next games" if rounds else f"Draw round {day.round + 1}"
         button(label, "draw", partial(draw_round, office.league, season), primary=True)
@@ -88,7 +90,8 @@ def _sittings(office: Office, day: Day, may_edit: bool) -> None:
         playing = {coach for each in day.latest for coach in each.coaches}
         for coach in (each for each in day.coaches if each not in playing):
             bye = day.bye and day.bye.home == coach
-            words = "has the bye, which is a 5–0 win" if bye else "has no game in this round"
+            win = f"has the bye, which is a {day.rules.forfeit_score} win"
+            words = win if bye else "has no game in this round"
             st.markdown(literal(f"{day.name(coach)} {words}."))
     if may_edit:
         tournament_overrule.show(office, day)
@@ -117,7 +120,9 @@ def _card(office: Office, day: Day, match: Match, with_form: bool) -> None:
         notes.append("A rematch")
     if any(notes):
         st.markdown(literal(" · ".join(filter(None, notes))))
-    if with_form and day.plan.has_console(fixture.table or ""):
+    if blank := fixture.id in unconfirmed_games(office, day):
+        st.warning("Nobody made a call at its console. Type the result, even if it was 0–0.")
+    if with_form and not blank and day.plan.has_console(fixture.table or ""):
         with st.expander("Its console sends the result. Or type it", key=f"result-of-{fixture.id}"):
             paper_result(office, day.record.season, fixture)
     elif with_form:
@@ -128,7 +133,8 @@ def _unrefereed(day: Day, sitting: int) -> None:
     vacant = [m for m in day.waiting if m.sitting == sitting and not m.fixture.referee]
     if vacant:
         why = "Too few neutral people are free" if free_in(day, sitting) else "Everybody is playing"
+        players = day.rules.players
         st.warning(
-            f"{why}. Games with no referee: {len(vacant)}. Under Coaches, you can enter people who"
-            " only referee. With fewer tables, coaches referee each other."
+            f"{why}. Games with no referee: {len(vacant)}. Under {players.capitalize()}, you can"
+            f" enter people who only referee. With fewer tables, {players} referee each other."
         )

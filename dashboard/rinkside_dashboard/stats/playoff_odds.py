@@ -3,7 +3,7 @@
 from rinkside_core.errors import UserError
 from rinkside_core.league.reasons import playoff_words
 from rinkside_core.plurals import counted_as
-from rinkside_core.stats.odds import Odds, Outlook, outlook
+from rinkside_core.stats.odds import Odds, Outlook, has_odds, outlook
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.league.reading import Reading
 from rinkside_dashboard.stats import kit
@@ -25,9 +25,16 @@ _HINTS = {
 def choose_places(office: Office, read: Reading) -> int | None:
     """The rule book gives no bracket size, so the league's last is the first guess."""
     season = read.season
-    if season.rules != "nethl" or read.record.totals or not read.rows or _is_settled(office, read):
+    if (
+        not has_odds(season.rules)
+        or read.record.totals
+        or not read.rows
+        or _is_settled(office, read)
+    ):
         return None
-    drawn = (seeding_of(office.league, s, "playoff") for s in office.history.peers("nethl", season))
+    drawn = (
+        seeding_of(office.league, s, "playoff") for s in office.history.peers(season.rules, season)
+    )
     usual = next((len(each.seeds) for each in drawn if each), 8 if len(read.rows) > 8 else ALL)
     sizes = sorted({size for size in (*SIZES, usual) if 0 < size < len(read.rows)})
     options = {ALL: "All eligible"} | {size: f"Top {size}" for size in sizes}

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.plurals import counted_as
+from rinkside_core.stats.odds import has_odds
 from rinkside_core.stats.race import Race, race
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.league.reading import Reading, reading
@@ -29,7 +31,7 @@ def show(office: Office) -> None:
         )
     else:
         _leaders(read, scope)
-        if scope.rules == "nethl":
+        if has_odds(scope.rules):
             playoff_odds.show(office, read, scope, places)
         found = office.history.cached_by_league(("race", read.season.id), lambda: race(read.record))
         _points(found, read)
@@ -39,7 +41,7 @@ def _progress(read: Reading) -> str:
     came = read.attendance
     if read.season.closed:
         return "The season is over."
-    if read.season.rules == "sprtec" or not came.held:
+    if SEASON_RULES[read.season.rules].format == "tournament" or not came.held:
         return ""
     return f"{counted_as(len(came.held), 'regular date')} played, {came.left} to come."
 

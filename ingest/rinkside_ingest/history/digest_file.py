@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rinkside_core.errors import UserError
-from rinkside_core.stats.digest import GAME, GOAL
+from rinkside_core.stats.digest import GAME, GOAL, PENALTIES, RULES
 from rinkside_plumbing.storage import open_database
 
 FILE = "digests.sqlite"
 # Raise it whenever the same entries would give another digest. Any other version is rebuilt.
 VERSION = 1
-_FORMAT = f"{VERSION} {GAME.descr} {GOAL.descr}"
+# A new rule book may change what a code or a column means, and leave the sizes as they were.
+_FORMAT = f"{VERSION} {GAME.descr} {GOAL.descr} {RULES} {PENALTIES}"
 _FIRST = """
 CREATE TABLE digests (
     game TEXT NOT NULL UNIQUE, last_entry INTEGER NOT NULL, table_id TEXT NOT NULL,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.books.shelf import AnyGame
 from rinkside_core.calls import SIDES
 from rinkside_core.events import Fault, Goal, LevelCheck
@@ -28,7 +29,6 @@ from rinkside_core.stats.digest import (
 from rinkside_core.words import phase
 from rinkside_ingest.games import calls_of
 from rinkside_ingest.history.fates import fates
-from rinkside_ingest.history.penalties import penalties, penalty_goals
 from rinkside_ingest.summaries import GameSummary, game_summary
 
 UNSENSED = ("tilt_deg", "tilt_error_deg", "possession_s")
@@ -82,7 +82,7 @@ def _blank() -> Records:
 def _outcome(found: TableGame) -> dict[str, Any]:
     game, opened = found.game, found.log[0].stamp
     return {
-        "rules": RULES.index(game.__struct_config__.tag),
+        "rules": RULES.index(game.rules),
         "opened_ns": opened.wall_ns,
         "simulated": any(entry.stamp.source in ("simulator", "replay") for entry in found.log),
         "finished": game.result is not None,
@@ -95,7 +95,7 @@ def _outcome(found: TableGame) -> dict[str, Any]:
 
 
 def _counts(found: TableGame) -> dict[str, Any]:
-    against = penalties(found.game, calls_of(found.log))
+    against = Counter(SEASON_RULES[found.game.rules].called(found.game, calls_of(found.log)))
     judged = Counter(fates(found.game, found.log, found.entries))
     faults = Counter(e.event.reason for e in found.entries if isinstance(e.event, Fault))
     return {
@@ -125,7 +125,7 @@ def _add_rods(record: Records, summary: GameSummary) -> None:
 
 
 def _goals(found: TableGame) -> Iterator[tuple[Any, ...]]:
-    game, awarded = found.game, penalty_goals(found.game)
+    game, awarded = found.game, SEASON_RULES[found.game.rules].penalty_goals(found.game)
     speeds = {
         entry.stamp.call.id: entry.event.speed_mps
         for entry in found.log

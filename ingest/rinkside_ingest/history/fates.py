@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rinkside_core.books.nethl.calls import InAndOut
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.books.shelf import AnyGame, Call
-from rinkside_core.books.sprtec.calls import Reduce
 from rinkside_core.calls import Dismiss, GoalCall, GoalerReversed, Jump, Overrun, PenaltyResult
 from rinkside_core.events import (
     Called,
@@ -45,7 +44,9 @@ def fates(
 ) -> Iterator[tuple[Detector, Fate]]:
     standing, goals = {each.id for each in game.history}, {goal.id for goal in game.goals}
     by_hand = [entry for entry in log if _is_by_hand(entry, goals)]
-    rulings = _Rulings(standing, goals, answers(log), _never_in(log, standing, goals), by_hand)
+    rulings = _Rulings(
+        standing, goals, answers(log), _never_in(game, log, standing, goals), by_hand
+    )
     for entry in entries:
         if found := _fate(entry, rulings):
             yield found
@@ -93,15 +94,15 @@ def _of_answer(call: Call | None, rulings: _Rulings) -> Fate:
 
 
 def _never_in(
-    log: list[Entry], standing: set[str | None], goals: set[str | None]
+    game: AnyGame, log: list[Entry], standing: set[str | None], goals: set[str | None]
 ) -> set[str | None]:
     """The goals that were taken back because the puck did not go in, or did not stay."""
     found, lost = set[str | None](), list[str | None]()
     for call in (e.stamp.call for e in log if e.stamp.call and e.stamp.call.id in standing):
         if isinstance(call, GoalCall | PenaltyResult) and call.id not in goals:
             lost.append(call.id)
-        if isinstance(call, InAndOut) or (isinstance(call, Reduce) and call.no_goal == "not_in"):
-            found.update([call.of] if call.of else lost[-1:])
+        if (back := SEASON_RULES[game.rules].retraction(call)) and back.never_in:
+            found.update([back.of] if back.of else lost[-1:])
     return found
 
 

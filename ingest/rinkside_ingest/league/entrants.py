@@ -46,7 +46,9 @@ def enter(league: League, season: Season, text: str, plays: bool = True) -> int:
                 hint = "For a namesake, add something in brackets, such as their town."
                 raise UserError(f"Line {line}: {quoted(name)} is in the list twice. {hint}")
             if not plays and any(player in each.coaches for each in day.matches):
-                raise UserError(f"Line {line}: {quoted(name)} is a coach in this tournament.")
+                raise UserError(
+                    f"Line {line}: {quoted(name)} is a {day.rules.player} in this tournament."
+                )
             for column, value in ties.items():
                 database.execute(f"UPDATE players SET {column} = ? WHERE id = ?", (value, player))
             entrant = known.get(player, Entrant(player, name))

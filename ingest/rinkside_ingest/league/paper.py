@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from rinkside_core.books.nethl.clock import MERCY_LEAD
-from rinkside_core.books.sprtec.rules import FORFEIT_GOALS
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.errors import UserError
-from rinkside_core.game import other, plus
+from rinkside_core.game import lost_by, other
 from rinkside_core.league.model import Fixture, Player, PlayerId, Result, Season
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.results import (
@@ -87,13 +86,12 @@ def likely_double(
 
 def _lawful(season: Season, result: Result) -> Result:
     """A forfeit with no goals gets its rule book's score."""
-    lead = abs(result.home_goals - result.away_goals)
+    rules, lead = SEASON_RULES[season.rules], abs(result.home_goals - result.away_goals)
     if result.forfeited_by and not (result.home_goals or result.away_goals):
-        base, more = ((1, 1), 1) if season.rules == "nethl" else ((0, 0), FORFEIT_GOALS)
-        home_goals, away_goals = plus(base, other(result.forfeited_by), more)
+        home_goals, away_goals = lost_by(result.forfeited_by, rules.forfeit_goals)
         result = result._replace(home_goals=home_goals, away_goals=away_goals)
-    if result.ending == "mercy" and lead < MERCY_LEAD:
-        raise UserError(f"The mercy rule needs a lead of {MERCY_LEAD} or more (NETHL 5.e).")
+    if result.ending == "mercy" and lead < (needed := rules.mercy_lead or 0):
+        raise UserError(f"The mercy rule needs a lead of {needed} or more{rules.cited('mercy')}.")
     if not result.winner and (result.stage != "league" or result.ending == "overtime"):
         raise UserError("This game needs a winner: play overtime, or record a forfeit.")
     return checked(result)

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from rinkside_core.errors import UserError
 from rinkside_core.league.bracket import Seeding
+from rinkside_core.league.counted import as_counted
 from rinkside_core.league.groups import NAMES, group_of, group_round
 from rinkside_core.league.model import Fixture, PlayerId, Result, Season
-from rinkside_core.league.sprtec_order import as_counted, ordered
+from rinkside_core.league.standings import places
 from rinkside_core.league.swiss import swiss_round
 from rinkside_ingest.league.playoffs import draw_bracket, due_fixtures, seeding_of, withdraw_bracket
 from rinkside_ingest.league.results import add_fixtures, add_results, drop_fixtures
@@ -42,7 +43,9 @@ def draw_knockout(league: League, season: Season, seeds: list[PlayerId]) -> None
         if seeding_of(league, season, "playoff"):
             raise UserError("The knockout is drawn already.")
         if not set(seeds) <= set(day.coaches):
-            raise UserError("Only coaches who are still in the tournament can be in its knockout.")
+            raise UserError(
+                f"Only {day.rules.players} who are still in the tournament can be in its knockout."
+            )
         draw_bracket(league, season, "playoff", Seeding(tuple(seeds)))
         seat_next(league, season)
 
@@ -87,7 +90,7 @@ def forfeit_withdrawn(league: League, season: Season) -> None:
     """Whoever has withdrawn loses each game that is drawn for them."""
     day = day_of(league, season)
     lost = [m for m in day.matches if not m.result and not day.withdrawn.isdisjoint(m.coaches)]
-    add_results(league, season, [as_counted(_forfeit(day, each.fixture)) for each in lost])
+    add_results(league, season, [as_counted(season, _forfeit(day, each.fixture)) for each in lost])
 
 
 def group_games(day: Day) -> list[Fixture]:
@@ -109,17 +112,19 @@ def _ready(day: Day) -> Day:
 
 def _draw_swiss(league: League, season: Season, day: Day, lot: Random) -> None:
     if len(day.coaches) < 2:
-        raise UserError("A round takes at least two coaches.")
-    places = [each for each in ordered(day.record, day.coaches) if each.player in day.coaches]
-    (pairs, bye), date, number = swiss_round(places, day.games, lot), day.plan.date, day.round + 1
+        raise UserError(f"A round takes at least two {day.rules.players}.")
+    order = [each for each in places(day.record, day.coaches) if each.player in day.coaches]
+    (pairs, bye), date, number = swiss_round(order, day.games, lot), day.plan.date, day.round + 1
     add_fixtures(league, season, [Fixture(*p, date, round=number, pinned=True) for p in pairs])
-    byes = [as_counted(Result(bye, None, 0, 0, date, round=number))] if bye else []
+    byes = [as_counted(season, Result(bye, None, 0, 0, date, round=number))] if bye else []
     add_results(league, season, byes, f"Drew round {number}.")
 
 
 def _draw_groups(league: League, season: Season, day: Day) -> None:
     if not day.games and len(day.coaches) < 2 * day.plan.groups:
-        raise UserError("Each group takes at least two coaches. Enter more, or have fewer groups.")
+        raise UserError(
+            f"Each group takes at least two {day.rules.players}. Enter more, or have fewer groups."
+        )
     if not (games := group_games(day)):
         raise UserError("The groups have played all their games.")
     with league.changing(season, f"Drew round {day.round + 1}."):

@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from rinkside_core.books.names import Rules
+from rinkside_core.books.names import USUAL_RULES, Rules
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.errors import UserError, quoted
 from rinkside_core.league.model import (
-    DEFAULTS,
     Date,
     DateKind,
     PlayerId,
@@ -45,8 +45,8 @@ def season_called(league: League, name: str) -> Season:
     raise UserError(f"There is no season {quoted(name)}. {hint}")
 
 
-def add_season(league: League, name: str, rules: Rules = "nethl") -> Season:
-    name, settings = checked_name(name), msgspec.json.encode(DEFAULTS[rules]).decode()
+def add_season(league: League, name: str, rules: Rules = USUAL_RULES) -> Season:
+    name, settings = checked_name(name), msgspec.json.encode(SEASON_RULES[rules].settings).decode()
     with league.changing(None) as database:
         if find_season(league, name):
             raise UserError(f"There is already a season called {quoted(name)}.")

@@ -75,7 +75,8 @@ def choose_referee(
         if referee not in free_in(day, match.sitting):
             raise UserError(f"{name} is playing then, or is not entered.")
         if (tie := bar(day, match, referee)) and not agreed:
-            raise UserError(f"{name} is {tie}, so both coaches must agree (Šprtec 16.2).")
+            cited = day.rules.cited("neutral_referee")
+            raise UserError(f"{name} is {tie}, so both {day.rules.players} must agree{cited}.")
         others = day.plan.agreed - {fixture}
         for each in day.waiting:
             if each.sitting == match.sitting and each.fixture.referee == referee:
@@ -108,7 +109,9 @@ def swap_coaches(league: League, season: Season, one: PlayerId, other: PlayerId)
         games = [each for each in day.latest if instead.keys() & set(each.coaches)]
         _check_swap(day, one, other, games)
         if in_progress(league).keys() & {each.fixture.id for each in games}:
-            raise UserError("That game is open at its table, so its coaches cannot change.")
+            raise UserError(
+                f"That game is open at its table, so its {day.rules.players} cannot change."
+            )
         for match in games:
             home, away = (instead.get(each, each) for each in match.coaches)
             change_fixture(league, season, match.fixture._replace(home=home, away=away))
@@ -126,13 +129,14 @@ def swap_coaches(league: League, season: Season, one: PlayerId, other: PlayerId)
 
 
 def _check_swap(day: Day, one: PlayerId, other: PlayerId, games: list[Match]) -> None:
+    players = day.rules.players
     if one == other or not {one, other} <= set(day.coaches):
-        raise UserError("Choose two different coaches who are still in the tournament.")
+        raise UserError(f"Choose two different {players} who are still in the tournament.")
     if not games or any(each.result for each in games):
         raise UserError("Only games of this round that have no result can be changed.")
     apart = day.groups and not any({one, other} <= set(each) for each in day.groups.values())
     if apart and any({one, other} & {each.home, each.away} for each in day.games):
-        raise UserError("Coaches can change groups only before their first games.")
+        raise UserError(f"{players.capitalize()} can change groups only before their first games.")
 
 
 def _waiting(day: Day, fixture: int) -> Match:

@@ -1,16 +1,18 @@
-"""A Šprtec tournament as it stands: who is entered, its games, and its tables of results."""
+"""A tournament as it stands: who is entered, its games, and its tables of results."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rinkside_core.books.season_rules import SeasonRules
+from rinkside_core.books.season_shelf import SEASON_RULES, TOURNAMENT_NAMES
 from rinkside_core.errors import UserError, quoted
 from rinkside_core.league.groups import across
 from rinkside_core.league.model import Date, Fixture, PlayerId, Record, Result, Season
-from rinkside_core.league.sprtec_order import ordered
+from rinkside_core.league.standings import places
 from rinkside_ingest.league.players import find_player
 from rinkside_ingest.league.seasons import record_of
 from rinkside_ingest.league.store import League
@@ -80,6 +82,10 @@ class Day:
     record: Record
     matches: list[Match]
 
+    @property
+    def rules(self) -> SeasonRules[Any]:
+        return SEASON_RULES[self.record.season.rules]
+
     def name(self, player: PlayerId) -> str:
         return self.record.players[player].name
 
@@ -147,15 +153,17 @@ class Day:
 
     def seeds(self) -> list[PlayerId]:
         """The coaches who are still in, in their order for a knockout."""
-        tables = [ordered(self.group_record(name), group) for name, group in self.groups.items()]
-        tables = tables or [ordered(self.record, self.coaches)]
+        tables = [places(self.group_record(name), group) for name, group in self.groups.items()]
+        tables = tables or [places(self.record, self.coaches)]
         staying = [[each for each in table if each.player in self.coaches] for table in tables]
         return across(staying, self.games)
 
 
 def day_of(league: League, season: Season) -> Day:
-    if season.rules != "sprtec":
-        raise UserError(f"{quoted(season.name)} is played by other rules than Šprtec's.")
+    if SEASON_RULES[season.rules].format != "tournament":
+        raise UserError(
+            f"{quoted(season.name)} is played by other rules than {TOURNAMENT_NAMES}'s."
+        )
     plan, record = (
         league.paper(season, PAPER, Tournament) or Tournament(),
         record_of(league, season),

@@ -4,11 +4,13 @@ from rinkside_core.books.nethl.face_off import CENTRE, OFF_CENTRE, spots
 from rinkside_core.books.nethl.ruling import period_name, ruling
 from rinkside_core.books.nethl.state import PERIODS, NethlGame
 from rinkside_core.calls import Open, Side
-from rinkside_core.game import Refused, Result, Timer, of, other, plus
+from rinkside_core.game import Refused, Result, Timer, lost_by, of, other, plus
 
 PERIOD_S = 180.0
 TIMEOUT_S = 60.0
 MERCY_PERIOD, MERCY_LEAD = 2, 7
+# 5.f: the winner's and the loser's.
+WALKOVER_GOALS = (2, 1)
 
 
 def open_game(call: Open) -> NethlGame:
@@ -155,7 +157,7 @@ def put_back(game: NethlGame, seconds: float) -> str:
 def forfeit(game: NethlGame, by: Side) -> str:
     game.result, game.winner, game.news = "forfeit", other(by), ""
     if game.go_t is None and not game.goals:
-        game.score, game.walkover = plus((1, 1), other(by)), True
+        game.score, game.walkover = lost_by(by, WALKOVER_GOALS), True
     return f"{game.name(by)}'s forfeit"
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from rinkside_core.books.nethl.calls import Bank, InAndOut, Pico
-from rinkside_core.books.sprtec.calls import Reduce
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.calls import Correct, Undo
 from rinkside_core.league.model import Result
 from rinkside_core.words import clock
@@ -14,8 +13,6 @@ from rinkside_ingest.history import History
 from rinkside_ingest.history.digesting import TableGame
 from rinkside_ingest.history.one_game import OneGame, amendments
 from rinkside_ingest.league.paper import told
-
-_SECOND_THOUGHTS = Undo | Correct | Bank | Pico | InAndOut | Reduce
 
 
 def show(history: History, found: OneGame) -> None:
@@ -31,9 +28,9 @@ def correction_rows(history: History, found: OneGame) -> list[kit.Row]:
 
 
 def _by_referee(table: TableGame) -> Iterator[kit.Row]:
-    corrections = iter(table.game.corrections)
+    corrections, rules = iter(table.game.corrections), SEASON_RULES[table.game.rules]
     for made in calls_made(table):
-        if isinstance(made.call, _SECOND_THOUGHTS):
+        if isinstance(made.call, Undo | Correct) or rules.retraction(made.call):
             logged, words = made.logged, made.logged.words
             if not isinstance(made.call, Correct):
                 words += f", period {logged.period}, {clock(logged.clock_s)} left"

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rinkside_core.books.nethl import NethlGame
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.books.shelf import AnyGame, book_of
-from rinkside_core.books.sprtec.calls import Move
 from rinkside_core.calls import SIDES, Go, Open, Side, Undo
 from rinkside_core.events import Called
 from rinkside_core.game import Game
 from rinkside_core.messages import Entry
 from rinkside_core.words import clock
-from rinkside_core.words import score_sheet as marks_of
 from rinkside_dashboard.logs.disputes import choices, dispute_in, is_at_net, kind_of
 from rinkside_dashboard.logs.evidence import show_dispute
 from rinkside_dashboard.logs.rows import time_of_day
@@ -32,11 +30,12 @@ def period_name(game: Game, period: int) -> str:
 
 
 def score_sheet(game: AnyGame) -> None:
-    sheet, note = _goals_by_period(game), "Goals in each third."
+    rules = SEASON_RULES[game.rules]
+    sheet, note = _goals_by_period(game), f"Goals in each {rules.period}."
     cells: Mapping[Side, Sequence[object]] = sheet
-    if isinstance(game, NethlGame):
-        note = "By period. #1 is the game's first goal, and P is a penalty shot."
-        marks = marks_of(game)
+    if rules.marks:
+        note = f"By {rules.period}. #1 is the game's first goal, and P is a penalty shot."
+        marks = rules.marks(game)
         cells = {side: [_numbered(each) for each in marks[side]] for side in SIDES}
     rows = [
         {"Player": game.name(side)}
@@ -55,7 +54,8 @@ def timeline(table: TableGame) -> None:
         rows = [_log_row(table.game, each) for each in made]
         return kit.table(rows, "calls", wide_only=["When", "From"], limit=len(rows))
     places = {each.id: place for place, each in enumerate(table.game.history)}
-    story = [e for e in made if e.call.id in places and not isinstance(e.call, Go | Open | Move)]
+    routine = (Go, Open, *SEASON_RULES[table.game.rules].routine)
+    story = [e for e in made if e.call.id in places and not isinstance(e.call, routine)]
     if not story:
         return kit.note("Nothing has been called yet.")
     story.sort(key=lambda each: places[each.call.id])

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.books.shelf import book_of
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import RodWork
 from rinkside_core.game import Game
 from rinkside_core.rink import FIGURES
-from rinkside_core.stats.digest import BOOK_PENALTIES, PENALTIES, RULES, Digest
+from rinkside_core.stats.digest import PENALTIES, RULES, Digest
 from rinkside_core.words import clock
 from rinkside_dashboard.logs.level_rows import game_level
 from rinkside_dashboard.stats import kit
@@ -15,19 +16,6 @@ from rinkside_dashboard.stats.game.chances import COLOURS, goal_marks, period_en
 from rinkside_dashboard.stats.game.heat_map import heat_map
 from rinkside_ingest.history.digesting import TableGame
 from rinkside_ingest.summaries import GameSummary, game_summary
-
-PENALTY_WORDS = {
-    "overrun": "Over 4 seconds",
-    "jump": "Jumped face-offs",
-    "goaler_reversed": "Goaler reversed",
-    "goaler_locked": "Goaler locked",
-    "blade_in_crease": "Blade in the crease",
-    "penalty_shot": "Penalty shots conceded",
-    "foul": "Fouls",
-    "offence": "Offences",
-    "pull": "Pulls",
-    "technical_goal": "Technical goals conceded",
-}
 
 
 def comparison(table: TableGame, digest: Digest) -> None:
@@ -53,9 +41,9 @@ def compared(digest: Digest) -> list[kit.Versus]:
         _line("Safe possession (s)", held, ".0f"),
         _line("Share of it", [(s or 0) / total_s if total_s > 0 else None for s in held], ".0%"),
     ]
-    for kind in BOOK_PENALTIES[RULES[int(record["rules"])]]:
+    for kind, words in SEASON_RULES[RULES[int(record["rules"])]].penalties.items():
         if any(counts := record["penalties"][:, PENALTIES.index(kind)].tolist()):
-            lines.append(_line(PENALTY_WORDS[kind], counts))
+            lines.append(_line(words, counts))
     return [line for line in lines if line.left is not None or line.right is not None]
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import msgspec
 
+from rinkside_core.books.names import USUAL_RULES
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.league.attendance import was_played
-from rinkside_core.league.model import DEFAULTS, Record, Totals
+from rinkside_core.league.model import Record, Totals
 from rinkside_core.league.standings import Standing, standings
 from rinkside_ingest.league.sheets.cells import guarded, guarded_in_workbook
 from rinkside_ingest.league.sheets.columns import EXPORTED
@@ -89,7 +91,10 @@ def _results(record: Record) -> Sheet:
         rounds = ("round",) * any("round" in row for row in rows)
         headings, more = (*CLEAN, *rounds), EXPORTED
     season = record.season
-    if rows and (season.rules, season.settings) != ("nethl", DEFAULTS["nethl"]):
+    if rows and (season.rules, season.settings) != (
+        USUAL_RULES,
+        SEASON_RULES[USUAL_RULES].settings,
+    ):
         terms = {"rules": season.rules} | msgspec.structs.asdict(season.settings)
         rows[0]["settings"] = " ".join(f"{key}={value}".lower() for key, value in terms.items())
     if any(not row.keys().isdisjoint(more) for row in rows):
