@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from rinkside_cli.options import Data, SeasonName
+from rinkside_core.books.names import USUAL_RULES, Rules
 from rinkside_core.errors import UserError, in_file, quoted
 
 
@@ -14,7 +15,7 @@ def import_file(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, .xlsx, .xls or .ods.")],
     season: SeasonName,
     rules: Annotated[
-        Literal["nethl", "sprtec"] | None, typer.Option(help="A new season's. Default: nethl.")
+        Rules | None, typer.Option(help=f"A new season's. Default: {USUAL_RULES}.")
     ] = None,
     sheet: Annotated[
         str | None, typer.Option(metavar="NAME", help="Default: the first with results.")

@@ -7,12 +7,12 @@ from typing import TypeVar, cast
 
 import streamlit as st
 
+from rinkside_core.books.names import NAMES
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Season
 from rinkside_dashboard.league import acts
 from rinkside_dashboard.league.office import literal
 from rinkside_dashboard.stats import kit
-from rinkside_dashboard.stats.kit.choices import RULE_BOOKS
 from rinkside_ingest.league.sheets import columns as headed
 from rinkside_ingest.league.sheets.additions import Additions, Target, additions
 from rinkside_ingest.league.sheets.book import MAX_BYTES, Book
@@ -139,10 +139,8 @@ def _target(season: Season | None, found: Reading, key: str) -> Target:
             season.name, None, st.checkbox("Every game is new", key=f"all{key}", help=hint)
         )
     name = st.text_input("Its name", PurePath(found.file).stem[:80], key=f"name{key}", width=300)
-    start = list(RULE_BOOKS).index(found.terms.rules) if found.terms else 0
-    return Target(
-        name, st.radio("Rules", RULE_BOOKS, start, RULE_BOOKS.__getitem__, horizontal=True)
-    )
+    start = list(NAMES).index(found.terms.rules) if found.terms else 0
+    return Target(name, st.radio("Rules", NAMES, start, NAMES.__getitem__, horizontal=True))
 
 
 def _offer(league: League, found: Reading, target: Target, key: str) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rinkside_core.books.names import NAMES
 from rinkside_core.stats.details import Details
 from rinkside_core.stats.sensors import kept_apart, opened_among
 from rinkside_dashboard.league.office import Office
@@ -45,7 +46,7 @@ def _scope(office: Office) -> kit.Scope:
     """Tables are tried out before there is a season to give the rule book."""
     if office.history.seasons():
         return kit.scope(office)
-    return kit.Scope(kit.switch("Rule book", "rules", kit.choices.RULE_BOOKS))
+    return kit.Scope(kit.switch("Rule book", "rules", NAMES))
 
 
 def _every_game(history: History, scope: kit.Scope) -> Details:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from rinkside_core.books.names import NAMES
 from rinkside_core.league.model import PlayerId, Result
 from rinkside_core.words import clock, phase
 from rinkside_dashboard.logs.rows import when
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.game.lists import ending_words, result_rows
-from rinkside_dashboard.stats.kit.choices import RULE_BOOKS
 from rinkside_ingest.history import History
 from rinkside_ingest.history.one_game import OneGame
 
@@ -87,7 +87,7 @@ def _ending(history: History, result: Result) -> str:
 
 
 def _occasion(found: OneGame) -> list[str]:
-    words = [RULE_BOOKS[found.rules], found.listed.season.name if found.listed else ""]
+    words = [NAMES[found.rules], found.listed.season.name if found.listed else ""]
     if found.digest:
         return [*words, found.digest.table, "Simulated" * bool(found.digest.record["simulated"])]
     return [*words, _SOURCES[found.result.source] if found.result else ""]

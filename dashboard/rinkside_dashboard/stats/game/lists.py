@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from rinkside_core.books.names import NAMES
 from rinkside_core.stats.details import Details
 from rinkside_core.stats.digest import RULES
 from rinkside_core.stats.games import ENDINGS, STAGES, Games
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.stats import kit
-from rinkside_dashboard.stats.kit.choices import RULE_BOOKS
 from rinkside_ingest.history import History
 
 A_PAGE, MOST = 50, 10_000
@@ -87,7 +87,7 @@ def _tables(history: History) -> None:
     if not books:
         return kit.empty("No games yet.", "Open one from a referee's console.")
     with kit.filters():
-        names = {rules: RULE_BOOKS[rules] for rules in books}
+        names = {rules: NAMES[rules] for rules in books}
         details = _of_table(books[kit.switch("Rule book", "rules", names)])
         page = _page(len(details))
     newest = details.where(np.argsort(details["opened_ns"])[::-1][:MOST])

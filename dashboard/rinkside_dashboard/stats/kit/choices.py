@@ -6,12 +6,11 @@ from typing import NamedTuple, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from rinkside_core.books.names import Rules
+from rinkside_core.books.names import NAMES, USUAL_RULES, Rules
 from rinkside_core.league.model import Season
 from rinkside_dashboard.league.office import Office, literal
 
 K = TypeVar("K")
-RULE_BOOKS: dict[Rules, str] = {"nethl": "NETHL", "sprtec": "Šprtec"}
 ALL_SEASONS = "All seasons"
 _WIDTH_PX = 210
 
@@ -23,7 +22,7 @@ class Scope(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{RULE_BOOKS[self.rules]} · {self.season.name if self.season else ALL_SEASONS}"
+        return f"{NAMES[self.rules]} · {self.season.name if self.season else ALL_SEASONS}"
 
     @property
     def query(self) -> dict[str, object]:
@@ -76,12 +75,12 @@ def scope(
     """The rule book and the season. Without all_seasons, only a league with none gives None."""
     known = {each.name: each for each in office.history.seasons()}
     if not known:
-        return Scope("nethl")
+        return Scope(USUAL_RULES)
     followed = None if all_seasons else default or known.get(st.session_state.get("season", ""))
     named = known.get(st.query_params.get("season", ""))
     if named and st.query_params.get("rules", named.rules) != named.rules:
         del st.query_params["rules"]
-    books = {rules: RULE_BOOKS[rules] for rules in sorted({each.rules for each in known.values()})}
+    books = {rules: NAMES[rules] for rules in sorted({each.rules for each in known.values()})}
     rules = (named or followed or next(iter(known.values()))).rules
     if len(books) > 1:
         rules = switch("Rule book", "rules", books, rules)
