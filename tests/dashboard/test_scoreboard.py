@@ -222,6 +222,25 @@ def test_a_timer_counts_and_news_takes_the_rulings_place(wall):
     expect(wall.find(".timer")).to_be_hidden()
 
 
+SCORE_LINES = """(all) => all.map((news) => {
+  const texts = document.createTreeWalker(news, NodeFilter.SHOW_TEXT), score = new Range();
+  while (!texts.nextNode().data.includes("12–10"));
+  const at = texts.currentNode.data.indexOf("12–10");
+  score.setStart(texts.currentNode, at);
+  score.setEnd(texts.currentNode, at + 5);
+  return new Set([...score.getClientRects()].map((each) => each.top)).size;
+})"""
+
+
+def test_no_line_breaks_inside_a_score(wall):
+    rulings = [f"Ann {'i ' * n}wins 12–10 in overtime.".ljust(170, "!") for n in range(30, 70)]
+    wall.open(tap=False)
+    for some in (rulings[n : n + 8] for n in range(0, 40, 8)):
+        wall.push(*(card(f"t{n}", ruling=words) for n, words in enumerate(some))).settle()
+        assert wall.find(".news").all_text_contents() == some
+        assert wall.find(".news").evaluate_all(SCORE_LINES) == [1] * 8
+
+
 @pytest.mark.parametrize(("count", "least_px"), [(1, 250), (2, 250), (4, 125), (8, 120)])
 def test_figures_are_large_and_fit_on_a_wall_in_a_frame_and_on_a_phone(wall, count, least_px):
     wall.open()

@@ -95,6 +95,17 @@ export function size(element, key, value) {
   if (element.style.getPropertyValue(key) !== `${value}`) element.style.setProperty(key, value);
 }
 
+function run(whiteSpace, ...parts) {
+  const element = document.createElement("span");
+  element.style.whiteSpace = whiteSpace;
+  element.append(...parts);
+  return element;
+}
+
+// A browser would break a line after a score's dash. The outer run keeps a grid's text in one cell.
 export function put(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const parts = `${text ?? ""}`.split(/(\d+–\d+)/);
+  if (parts.length === 1) element.textContent = text;
+  else element.replaceChildren(run("", ...parts.map((part, n) => (n % 2 ? run("nowrap", part) : part))));
 }
