@@ -4,15 +4,19 @@ import io
 import json
 import re
 import subprocess
+import time
 import zipfile
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import pytest
 import xlsxwriter
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rinkside_dashboard.guard import connections, gate
 from rinkside_dashboard.guard.keys import Keys
+from rinkside_dashboard.pushed.sockets import MAX_TAPS_PER_S
 from rinkside_dashboard.server import MAX_MESSAGE_BYTES
 from rinkside_ingest.league.sheets.book import MAX_BYTES
 from tests.support.guarded import Device, heard, key_in
@@ -63,6 +67,40 @@ def test_a_tap_that_is_too_long_too_deep_or_misnamed(hub):
             heard(phone, "invalid")
 
 
+@pytest.mark.parametrize(
+    ("desk", "tap"),
+    [
+        ("referee", {}),
+        ("level", {"action": "cancel", "journal": "a", "now_ns": 0}),
+        ("doctor", {"run": "a", "action": "stop", "asked": 0, "wall_ms": 1}),
+    ],
+)
+def test_taps_past_the_rate_wait_their_turn(hub, desk, tap):
+    """Only a least time is asserted, which no slow machine can miss."""
+    hello, taps = {"table": "table-1", "key": hub.key, "wall_ms": 1}, 8
+    with Device(hub.port, 16).socket(f"/pushed/{desk}", hello) as phone:
+        phone.recv(60)
+        start_s = time.monotonic()
+        for text in [json.dumps(tap)] * taps + [" " * 4097]:
+            phone.send(text)
+        # The last is answered on a console, and closes the others.
+        with suppress(ConnectionClosed):
+            while "too long" not in heard(phone, "invalid")["invalid"]:
+                pass
+        assert time.monotonic() - start_s >= (taps - 1) / MAX_TAPS_PER_S
+
+
+def test_taps_on_pages_past_the_rate_wait_their_turn(hub):
+    device, beat, over = Device(hub.port, 17), BackMsg(app_heartbeat=True), 6
+    with device.socket(gate.STREAM, subprotocols=["streamlit"]) as page:
+        start_s = time.monotonic()
+        for _ in range(gate.ASKS + over):
+            page.send(beat.SerializeToString())
+        for _ in range(gate.ASKS + over):
+            page.recv(60)
+        assert time.monotonic() - start_s >= over / gate.ASKS_PER_S
+
+
 def test_an_upload_or_headers_that_are_too_big(hub):
     device = Device(hub.port, 3)
     with device.page("spreadsheets", key=hub.key) as viewer:
@@ -93,13 +131,36 @@ def test_a_device_has_only_so_many_pages_but_the_organiser_gets_in(hub):
             assert viewer.elements("link_button")
 
 
+def upgraded(held, device, path):
+    """The connection, if the hub takes it."""
+    connection = held.enter_context(device.connection())
+    connection.sendall(UPGRADE.replace(b"/pushed/feed", path.encode()))
+    return {b"101": connection, b"403": None}[connection.recv(12)[9:]]
+
+
+def test_the_hall_has_only_so_many_pages_and_a_closed_one_frees_its_place(hub):
+    connections.allow_many_files()
+    with ExitStack() as held:
+
+        def page(number):
+            return upgraded(held, Device(hub.port, 20 + number % 10), gate.STREAM)
+
+        pages = [eventually(partial(page, number)) for number in range(gate.MAX_PAGES)]
+        assert not page(0)
+        with Device(hub.port, 30).page("backups", key=hub.key) as viewer, console(hub, 30) as phone:
+            assert viewer.elements("link_button")
+            assert heard(phone, "view")
+        pages[0].close()
+        eventually(partial(page, 0))
+        assert not page(0)
+
+
 def test_a_hall_full_of_watchers_keeps_no_referee_out(hub):
     connections.allow_many_files()
     with ExitStack() as held:
         for number in range(gate.MAX_SCREENS + 1):
-            connection = held.enter_context(Device(hub.port, 10 + number % 5).connection())
-            connection.sendall(UPGRADE)
-            assert connection.recv(12)[9:] == (b"101" if number < gate.MAX_SCREENS else b"403")
+            taken = upgraded(held, Device(hub.port, 10 + number % 5), "/pushed/feed")
+            assert bool(taken) == (number < gate.MAX_SCREENS)
         with console(hub, 15) as phone:
             assert heard(phone, "view")
 
