@@ -95,6 +95,13 @@ def test_a_new_row_like_a_stored_game_that_nothing_matched_is_reported(books, ro
     assert ("row 2 and Bo 2–3 Al, 2026-10-03" in "".join(added.notes)) == resembles
 
 
+def test_a_curled_apostrophe_makes_no_other_player(books):
+    books.load(UNDATED.replace("Bo", "O\u2019Neil") + "O'Neil,Al,1:0\n")
+    books.load(f"{HEADER}2026-10-03,O'Neil,Al,4,4")
+    assert [each.name for each in players(books).values()] == ["Al", "O\u2019Neil"]
+    assert books.who("o'neil") == 2
+
+
 @pytest.mark.parametrize(("rules", "points"), [("nethl", 2), ("sprtec", 9)])
 def test_a_bye_is_no_player(books, rules, points):
     file = UNDATED + "Al,BYE,\nvolno,Al,0:5\nVolný los,(bye),\nBo,-,-\n"

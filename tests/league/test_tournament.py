@@ -282,12 +282,15 @@ def test_a_pasted_list_is_read_as_people_write_it(league, text):
     [
         ("Jan\n\nJAN", "Line 3: .* twice"),
         ("Jan\n, Brno", "Line 2: A name is missing"),
+        ('Eva\n"Jan\nNovák", Brno', "Line 2: A quotation mark is not closed"),
+        ("Jan\n-----", "Line 2: .* no letter or digit"),
+        ("club, family\nBrno, Novák", 'Line 1: No column is headed "name"'),
         ("Jan, a, b, c", "Line 1: Give a name"),
         ("Jan\n" + "x" * 200_000, "Line 2"),
         ("\n".join(map(str, range(300))), "limit is 256"),
         (" \n", "one a line"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_bad_list_is_named_and_enters_nobody(league, text, why):
     with pytest.raises(UserError, match=why):

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rinkside_core.errors import UserError
+from rinkside_core.errors import UserError, quoted
 from rinkside_core.league.model import checked_name, name_key
 
 _HEADINGS = {
@@ -27,6 +27,8 @@ def people_in(text: str, limit: int) -> Iterator[tuple[int, str, dict[str, str]]
                 raise UserError("Give a name, a club and a family at most, or a row of headings.")
             found = {c: cell for c, cell in zip(order, cells, strict=False) if c}
             name = checked_name(found.pop("name", ""))
+            if not any(map(str.isalnum, name)):
+                raise UserError(f"{quoted(name)} has no letter or digit. Give a name.")
             ties = {column: cell.strip() and checked_name(cell) for column, cell in found.items()}
         yield number, name, ties
 
@@ -38,6 +40,8 @@ def _rows(text: str, limit: int) -> Iterator[Row]:
     delimiter = max("\t;,", key=lambda each: sum(each in line for _, line in lines))
     for number, line in lines:
         with _on_line(number):
+            if line.count('"') % 2:
+                raise UserError("A quotation mark is not closed. Put each person on one line.")
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         yield number, cells
 
@@ -48,6 +52,8 @@ def _headed(rows: list[Row]) -> tuple[list[str], list[Row]]:
         columns = [_COLUMN.get(name_key(cell), "") for cell in cells]
         if "name" in columns and (n == 0 or "club" in columns):
             return columns, rows[n + 1 :]
+        if {"club", "family"} <= set(columns):
+            raise UserError(f'Line {rows[n][0]}: No column is headed "name".')
     return [], rows
 
 

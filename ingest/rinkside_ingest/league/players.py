@@ -22,8 +22,15 @@ def players(league: League) -> dict[PlayerId, Player]:
     return {n: Player(n, name, bool(guest), club, family) for n, name, guest, club, family in rows}
 
 
+def keys_of(name: str) -> tuple[str, str, str]:
+    """Its own key first. Phones and word processors curl an apostrophe, and keyboards do not."""
+    key, curled = name_key(name), "\u2019"
+    return key, key.replace(curled, "'"), key.replace("'", curled)
+
+
 def find_player(league: League, name: str) -> PlayerId | None:
-    rows = league.read("SELECT player FROM spellings WHERE key = ?", name_key(name))
+    query = "SELECT player FROM spellings WHERE key IN (?1, ?2, ?3) ORDER BY key != ?1"
+    rows = league.read(query, *keys_of(name))
     return rows[0][0] if rows else None
 
 

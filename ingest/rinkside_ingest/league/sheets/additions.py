@@ -17,9 +17,8 @@ from rinkside_core.league.model import (
     Settings,
     Totals,
     checked_name,
-    name_key,
 )
-from rinkside_ingest.league.players import players
+from rinkside_ingest.league.players import keys_of, players
 from rinkside_ingest.league.seasons import dates, find_season
 from rinkside_ingest.league.sheets.doubts import Rematches, lookalikes, settled, undated
 from rinkside_ingest.league.sheets.ledger import imports
@@ -91,7 +90,7 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
     known = dates(league, season)
     kinds = {date: kind for date, kind in found.dates.items() if date not in known}
     drawn = [] if season.id else [[ids[player] for player in lot] for lot in found.lots.values()]
-    newcomers = {n: name for n, name in zip(ids, found.names, strict=True) if n < 0}
+    newcomers = {n: found.names[-1 - n] for n in ids if n < 0}
     if stored:
         notes += undated(found, shared, stored)
         notes += lookalikes(league, season, found.game_rows, games, by_date | by_list | doubtful)
@@ -124,7 +123,9 @@ def _season(league: League, found: Reading, target: Target) -> Season:
 def _ids(league: League, found: Reading, stored: list[Version], notes: list[str]) -> list[PlayerId]:
     """A name that lost its accents is a stored player's, if it has one of that player's games."""
     known = dict(league.read("SELECT key, player FROM spellings"))
-    ids = [known.get(name_key(name), -1 - n) for n, name in enumerate(found.names)]
+    ids = []
+    for n, keys in enumerate(map(keys_of, found.names)):
+        ids.append(next(filter(None, map(known.get, keys)), 0) or known.setdefault(keys[1], -1 - n))
     absent = ({v.home for v in stored} | {v.away for v in stored}) - set(ids)
     by_plain = {plain(p.name): p for p in players(league).values() if p.id in absent}
     guesses = {

@@ -89,7 +89,7 @@ class _Rest:
         return matches(games, [each._replace(round=None) for each in stored if each.date])
 
     def listed_in(self, earlier: Earlier) -> Pairs:
-        """All of its games or none. Scattered through a long file, they could be there by chance."""
+        """All of its games or none. Scattered through a long file, they may be chance."""
         ids, rows = sorted(earlier.ids & self._stored.keys()), list(self._games)
         needed = {each for each in ids if not self._stored[each][0].struck}
         top, bottom = rows[: len(ids)], rows[-len(ids) :]
