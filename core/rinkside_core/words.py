@@ -2,9 +2,7 @@
 
 import math
 
-from rinkside_core.books.nethl import NethlGame
 from rinkside_core.books.shelf import book_of
-from rinkside_core.calls import SIDES, Side
 from rinkside_core.events import (
     Event,
     Fault,
@@ -14,6 +12,7 @@ from rinkside_core.events import (
     LevelCheck,
     NoGoal,
     NoGoalReason,
+    Noticed,
     Possession,
     Review,
     ReviewReason,
@@ -69,20 +68,6 @@ def summary(game: Game) -> str:
     return f"{scoreline(game)}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}"
 
 
-def score_sheet(game: NethlGame) -> dict[Side, list[str]]:
-    """NETHL 5.d: for each player and period, goals numbered as they came, and P for a shot."""
-    sheet: dict[Side, list[str]] = {side: [] for side in SIDES}
-    goals = 0
-    for period in game.sheet:
-        marks: dict[Side, list[str]] = {side: [] for side in SIDES}
-        for mark in period:
-            goals += mark.kind != "P"
-            marks[mark.by].append("P" * (mark.kind != "goal") + str(goals) * (mark.kind != "P"))
-        for side in SIDES:
-            sheet[side].append(" ".join(marks[side]))
-    return sheet
-
-
 def told(event: Event) -> str:
     match event:
         case Goal():
@@ -101,6 +86,8 @@ def told(event: Event) -> str:
             return f"Rod {event.line}: {MEANINGS[event.reason]}"
         case Fault():
             return f"Line {event.line}: {MEANINGS[event.reason]}"
+        case Noticed():
+            return event.says
         case LevelCheck():
             return "The table has shifted. " * (event.reason == "shift") + reading_words(
                 event.reading

@@ -81,36 +81,37 @@ def wires(file: TableFile) -> list[Wire]:
 
 
 def _signal(table: Table, path: KeyPath) -> tuple[Kind, str, str]:
+    for light in table.lights():
+        if light.key == path:
+            return "gate", light.name, "its receiver's pin 1"
+    for contact in table.contacts():
+        if contact.key == path:
+            return "button", contact.name, "one leg"
     match path:
         case ("beam", int(index), _):
             chip, _, _, out = comparator(table, table.beams[index])
             return "beam", beam_name(table.beams[index]), f"{chip} pin {out}"
-        case ("gate", int(index), part):
-            return "gate", f"{table.gates[index].end} gate, {part}", "its receiver's pin 1"
         case ("rod", int(index), axis, str(phase)):
             return "rod", f"{table.rods[index].name} {axis}", f"the encoder's {phase.upper()}"
-        case ("buttons", name):
-            return "button", f"{name} button", "one leg"
-        case ("possession_buttons", end):
-            return "button", f"{end} possession button", "one leg"
         case _:
             return ("output", *_OUTPUTS[str(path[0])])
 
 
 def _supplies(table: Table) -> list[Wire]:
     """The emitters' current has a ground wire of its own, which keeps it out of the receivers'."""
-    shines = bool(table.beams or table.gates)
+    gated = bool(table.lights())
+    shines = bool(table.beams) or gated
     users = {
         "R8": table.emitters is not None,
-        "gates": table.gates,
+        "gates": gated,
         "level": table.level,
         "encoders": any(rod.axes for rod in table.rods),
     }
     others = [name for name, fitted in users.items() if fitted]
     sensors = ", ".join(name for name in others if name != "R8")
-    switched = "every R1 and R13, 74HC4060 pin 16" if table.gates else "every R1"
+    switched = "every R1 and R13, 74HC4060 pin 16" if gated else "every R1"
     returned = "Q1's source" if table.emitters is not None else "the emitters' return"
-    returned += ", 74HC4060 pins 8 and 12" if table.gates else ""
+    returned += ", 74HC4060 pins 8 and 12" if gated else ""
     offered = [
         (table.beams, Wire(1, "3.3 V", "goal receivers", "the rail 3.3 V A")),
         (table.beams, Wire(9, "ground", "goal receivers", "LM339 pin 12, RV1, R7")),
@@ -119,7 +120,7 @@ def _supplies(table: Table) -> list[Wire]:
         (shines, Wire(6, "ground", "emitters", returned)),
         (others, Wire(17, "3.3 V", ", ".join(others), "the rail 3.3 V B")),
         (sensors, Wire(25, "ground", sensors, "their ground pins")),
-        (table.buttons or table.possession_buttons, Wire(20, "ground", "buttons", "the other leg")),
+        (table.contacts(), Wire(20, "ground", "buttons", "the other leg")),
         ({table.horn, table.lamp} - {None}, Wire(39, "ground", "drivers", "Q2's source, 12 V −")),
     ]
     return [wire for needed, wire in offered if needed]

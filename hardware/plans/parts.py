@@ -1,6 +1,6 @@
 """What to buy for a table, and what it draws. Every price is an estimate, in US dollars."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from math import ceil
 from typing import NamedTuple
 
@@ -22,13 +22,13 @@ class _Counts:
     def __init__(self, table: Table) -> None:
         self.beams = len(table.beams)
         self.chips = ceil(self.beams / len(LM339))
-        self.low = 2 * len(table.gates)
-        self.high = sum(gate.high is not None for gate in table.gates)
+        self.low = sum(not light.high for light in table.lights())
+        self.high = sum(light.high for light in table.lights())
         self.gate_beams = self.low + self.high
         self.carriers = bool(self.low) + bool(self.high)
         self.switch = int(table.emitters is not None)
         self.drivers = (table.horn is not None) + (table.lamp is not None)
-        self.buttons = len(table.contacts())
+        self.contacts = Counter(contact.part for contact in table.contacts())
         self.mice = sum(bool(rod.optical) for rod in table.rods)
         self.encoders = sum(len(rod.axes) for rod in table.rods)
 
@@ -39,7 +39,7 @@ def parts(table: Table) -> list[Part]:
     goals = prints.get("west_goal", 0) + prints.get("east_goal", 0)
     clamps = 2 * len(table.gates) + bool(table.level)
     # Every part away from the board is on pairs of its own, of about 1.5 m.
-    pairs = 2 * n.beams + 3 * n.gate_beams + n.buttons + n.drivers + 2 * n.encoders
+    pairs = 2 * n.beams + 3 * n.gate_beams + n.contacts.total() + n.drivers + 2 * n.encoders
     pairs += 2 * bool(table.level)
     listed = [
         Part(1, "Raspberry Pi 5, 4 GB, with cooler and case", 85),
@@ -58,7 +58,7 @@ def parts(table: Table) -> list[Part]:
         Part(int(table.horn is not None), "12 V horn or buzzer, up to 0.5 A", 8),
         Part(int(table.lamp is not None), "12 V LED beacon, up to 0.5 A", 10),
         Part(int(bool(n.drivers)), "12 V, 2 A plug-in supply, with socket", 10),
-        Part(n.buttons, "Arcade button, normally open", 2.5),
+        *(Part(count, *part) for part, count in n.contacts.items()),
         Part(n.low, "TSSP58038 receiver, 38 kHz (low gate beams)", 1.3),
         Part(n.high, "TSSP4056 receiver, 56 kHz (high gate beams)", 1.3),
         Part(n.carriers, "74HC4060, with socket and two 22 pF capacitors", 1),

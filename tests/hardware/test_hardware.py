@@ -155,7 +155,7 @@ def test_a_silent_adxl355s_advice_names_every_pin():
     level, bus = Level("adxl355"), Mock(**{"read_byte_data.side_effect": OSError(121, "No reply")})
     with pytest.raises(UserError) as silent:
         Driver(level, bus).start()
-    assert {pin.split("/")[0] for pin in level_pins(level)} <= set(str(silent.value).split())
+    assert set(level_pins(level)) <= set(str(silent.value).split())
 
 
 def test_the_page_says_where_the_levels_arrow_points(tmp_path):

@@ -39,6 +39,15 @@ class Light(NamedTuple):
     # Along the sweep. Only the order matters.
     depth: float = 0
 
+    @property
+    def kind(self) -> str:
+        """The name of its section."""
+        return str(self.key[0])
+
+    @property
+    def blocked_key(self) -> KeyPath:
+        return (*self.key[:-1], "blocked")
+
 
 class Change(NamedTuple):
     """`blocked` is None if edges were lost or the line is noisy."""

@@ -3,10 +3,11 @@
 from itertools import combinations
 
 from rinkside_core.doctor import Edit, Finding
+from rinkside_core.sensors.sensor import Light
 from rinkside_core.units import US
 from rinkside_core.wiring import Line
 from rinkside_edge.doctor.bench import Bench, Waiting
-from rinkside_edge.doctor.places import Place, Sweep, places
+from rinkside_edge.doctor.places import Sweep, covered, places
 
 # A gate's receiver takes longest to follow its emitter.
 SETTLE_S, STEADY_S = 0.3, 0.5
@@ -48,19 +49,18 @@ FAULTS = {
 class Beams:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self.places = places(bench.table)
+        self.places, self.covered = places(bench.table), covered(bench.table)
         self._on = {place.line: place for place in self.places}
         # Each line's level with nothing in the way.
         self._rest: dict[Line, int] = {}
         # Lines that are accounted for, and which later sweeps pass over.
         self._spent: set[Line] = set()
-        self._found: dict[Place, Line] = {}
+        self._found: dict[Light, Line] = {}
 
     def clear(self) -> Waiting[None]:
-        keepers = any(place.covered for place in self.places)
         detail = "No puck, figure or hand in a goal or a gate."
         yield from self._bench.wait(
-            "Take both keepers off" if keepers else "Clear every beam",
+            "Take both keepers off" if self.covered else "Clear every beam",
             f"{detail} If there is none, go on.",
             lambda: not any(map(self._reads_blocked, self.places)),
             answers={"ready": "They are clear"},
@@ -100,17 +100,17 @@ class Beams:
             self._judge(place)
 
     def keepers(self) -> Waiting[None]:
-        lines = [line for place, line in self._found.items() if place.covered]
+        lines = [line for place, line in self._found.items() if place.line in self.covered]
         yield from self._bench.wait(
             "Put both keepers back",
             "Each in the middle of its goal line.",
             lambda: all(self._bench.levels[line] != self._rest[line] for line in lines),
         )
 
-    def _is_open(self, place: Place) -> bool:
+    def _is_open(self, place: Light) -> bool:
         return place.name not in self._bench.findings
 
-    def _reads_blocked(self, place: Place) -> bool:
+    def _reads_blocked(self, place: Light) -> bool:
         return self._bench.levels[place.line] == place.blocked
 
     def _compare(self, dark: dict[Line, int]) -> None:
@@ -126,7 +126,7 @@ class Beams:
         for place in filter(self._is_open, deaf):
             if not self._reads_blocked(place):
                 self._fail(place, "lit_in_the_dark")
-            elif place.covered:
+            elif place.line in self.covered:
                 # Its keeper may have been left on. The puck will tell.
                 self._rest[place.line] = 1 - place.blocked
             else:
@@ -140,7 +140,7 @@ class Beams:
                 first.setdefault(line, t_ns)
         return first
 
-    def _over(self, due: list[Place]) -> bool:
+    def _over(self, due: list[Light]) -> bool:
         breaks = self._breaks()
         # An arm crosses a gate on its way to a goal.
         if not any(self._on[line].kind == due[0].kind for line in breaks):
@@ -148,7 +148,7 @@ class Beams:
         right = all(place.line in breaks for place in due)
         return self._bench.since_s(max(breaks.values())) >= (RIGHT_S if right else WRONG_S)
 
-    def _match(self, due: list[Place]) -> None:
+    def _match(self, due: list[Light]) -> None:
         self._find_crosstalk(due)
         due = list(filter(self._is_open, due))
         seen = self._without_strays(list(self._breaks()), due)
@@ -166,7 +166,7 @@ class Beams:
         self._found |= zip(due, seen, strict=True)
         self._spent |= set(seen)
 
-    def _without_strays(self, seen: list[Line], due: list[Place]) -> list[Line]:
+    def _without_strays(self, seen: list[Line], due: list[Light]) -> list[Line]:
         """If too many broke, an arm or a finger is the likeliest cause."""
         kind, lines = due[0].kind if due else None, {place.line for place in due}
         if lines <= set(seen):
@@ -177,7 +177,7 @@ class Beams:
             seen = [line for line in seen if line in lines or not self._on[line].high]
         return seen
 
-    def _find_crosstalk(self, due: list[Place]) -> None:
+    def _find_crosstalk(self, due: list[Light]) -> None:
         for (one, one_ns), (two, two_ns) in combinations(self._breaks().items(), 2):
             a, b = self._on[one], self._on[two]
             abreast = a in due and b in due and a.depth == b.depth
@@ -185,13 +185,13 @@ class Beams:
                 self._fail(a, "crosstalk", f"the {b.name}, on {self._bench.pins(two)}")
                 self._fail(b, "crosstalk", f"the {a.name}, on {self._bench.pins(one)}")
 
-    def _fail(self, place: Place, cause: str, other: str = "") -> None:
+    def _fail(self, place: Light, cause: str, other: str = "") -> None:
         (says, fix), wires = FAULTS[cause], self._bench.pins(place.line)
         self._bench.find(Finding(place.name, "fail", says.format(other), fix, cause, wires))
         if cause != "unclear":
             self._spent.add(place.line)
 
-    def _judge(self, place: Place) -> None:
+    def _judge(self, place: Light) -> None:
         bench, line = self._bench, self._found[place]
         status, says, fix, cause = True, "It breaks and clears.", "", ""
         edits: list[Edit] = []
@@ -208,7 +208,7 @@ class Beams:
             Finding(place.name, "ok" if status else "fail", says, fix, cause, wires, tuple(edits))
         )
 
-    def _invert(self, place: Place) -> tuple[str, list[Edit]]:
+    def _invert(self, place: Light) -> tuple[str, list[Edit]]:
         """A gate's beams share one `blocked`."""
         kin = [each for each in self._found if each.blocked_key == place.blocked_key]
         if any(self._rest[self._found[each]] != each.blocked for each in kin):

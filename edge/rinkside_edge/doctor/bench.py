@@ -31,7 +31,7 @@ class Bench:
     def __init__(self, file: TableFile, panel: Panel, levels: dict[Line, int], now_ns: int) -> None:
         self.file, self.table, self.panel = file, file.table, panel
         self.now_ns = now_ns
-        # Of the beams and the possession buttons.
+        # Of the beams and the sensors' contacts.
         self.levels = levels
         # Since the present prompt went up. A panel button's release is a change to 0.
         self.changes: list[Change] = []
@@ -78,11 +78,10 @@ class Bench:
 
     def _is_given(self, key: KeyPath) -> bool:
         """The search for a key that is left to its default runs on into later sections."""
-        table, line_of = self.table, self.file.line_of
+        line_of = self.file.line_of
         if len(key) < 3:
             return True
-        counts = {"beam": len(table.beams), "gate": len(table.gates), "rod": len(table.rods)}
-        starts = [line_of((kind, n)) or 0 for kind, count in counts.items() for n in range(count)]
+        starts = [line_of(path) or 0 for path, _ in self.table.sections() if len(path) == 2]
         start, found = line_of(key[:2]) or 0, line_of(key) or 0
         return found > start and not any(start < other <= found for other in starts)
 

@@ -1,13 +1,14 @@
-"""The buttons, the horn, the lamp and the level."""
+"""The buttons and other contacts, the horn, the lamp and the level."""
 
 from collections.abc import Callable
 from typing import Literal
 
 from rinkside_core.doctor import Answer, Finding
 from rinkside_core.level.state import LevelState, reading_words
-from rinkside_core.table import Level, Table
+from rinkside_core.sensors.sensor import Contact
+from rinkside_core.table import Level
 from rinkside_core.units import MS, SECOND
-from rinkside_core.wiring import KeyPath, Line
+from rinkside_core.wiring import Line
 from rinkside_edge.doctor.bench import Bench, Waiting
 
 Output = Literal["horn", "lamp"]
@@ -16,37 +17,25 @@ REPEAT_NS = 2 * SECOND
 LEVEL_S = 5
 
 
-def buttons(table: Table) -> dict[Line, KeyPath]:
-    wired = [*table.panel(), *table.wiring()]
-    return {line: key for key, line in wired if str(key[0]).endswith("buttons")}
-
-
-def _name(key: KeyPath) -> str:
-    return f"{key[1]} button" if key[0] == "buttons" else f"{key[1]} possession button"
-
-
-def button(bench: Bench, line: Line, spent: set[Line]) -> Waiting[None]:
-    keys = buttons(bench.table)
-    part, wires = _name(keys[line]), bench.pins(line)
+def contact(bench: Bench, due: Contact, spent: set[Line]) -> Waiting[None]:
+    on = {each.line: each for each in bench.table.contacts()}
+    part, wires = due.name, bench.pins(due.line)
 
     def pressed() -> list[Line]:
         down = [change.line for change in bench.changes if not change.level]
-        return [each for each in down if each in keys and each not in spent]
+        return [each for each in down if each in on and each not in spent]
 
-    outcome = yield from bench.wait(f"Press the {part}", "It makes no call.", pressed)
+    outcome = yield from bench.wait(due.ask, "It makes no call.", pressed)
     if outcome == "skip":
         return bench.find(Finding(part, "skipped", "It was not pressed."))
     if outcome == "late":
         fix = "It must join its pin to ground while it is pressed, and only then. Check both wires."
         return bench.find(Finding(part, "fail", "No press was seen.", fix, "silent", wires))
     spent.add(found := pressed()[0])
-    if found == line:
+    if found == due.line:
         return bench.find(Finding(part, "ok", "It works.", wires=wires))
-    says = f"It arrives on {bench.pins(found)}, the pin of the {_name(keys[found])}."
-    fix, edit = (
-        f"Move its wire to {wires}, or change the table file.",
-        bench.edit(keys[line], found),
-    )
+    says = f"It arrives on {bench.pins(found)}, the pin of the {on[found].name}."
+    fix, edit = f"Move its wire to {wires}, or change the table file.", bench.edit(due.key, found)
     return bench.find(Finding(part, "fail", says, fix, "swapped", wires, (edit,)))
 
 

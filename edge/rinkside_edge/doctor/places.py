@@ -1,76 +1,49 @@
 """Each place where light crosses the table, and the order in which a puck or a hand meets them."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rinkside_core.books.shelf import BOOKS
+from rinkside_core.sensors.sensor import Light
 from rinkside_core.table import End, Table
-from rinkside_core.wiring import KeyPath, Line
+from rinkside_core.wiring import Line
 from rinkside_edge.goals.sprtec.layout import Layout
 
-
-class Place(NamedTuple):
-    name: str
-    key: KeyPath
-    line: Line
-    blocked: int
-    kind: Literal["goal", "gate"]
-    end: End
-    high: bool
-    # Along the puck's way. Only the order matters.
-    depth: float
-    # By a Šprtec keeper at home.
-    covered: bool = False
-
-    @property
-    def blocked_key(self) -> KeyPath:
-        return (*self.key[:2], "blocked")
+_SLIDE = (
+    "Slide the puck into the {} goal",
+    "Gently, so that it glides to the back. Keep your fingers out until it stops.",
+)
+_REACH = (
+    "Reach into the {} goal",
+    "Two fingers, one above the other, slowly from the mouth to the back. Take the puck out.",
+)
 
 
 class Sweep(NamedTuple):
     headline: str
     detail: str
-    places: list[Place]
+    places: list[Light]
 
 
-_WORDS = {
-    ("goal", False): (
-        "Slide the puck into the {} goal",
-        "Gently, so that it glides to the back. Keep your fingers out until it stops.",
-    ),
-    ("goal", True): (
-        "Reach into the {} goal",
-        "Two fingers, one above the other, slowly from the mouth to the back. Take the puck out.",
-    ),
-    ("gate", False): (
-        "Slide the puck across the {} gate",
-        "Lift it over to centre ice first. Then slide it toward that goal.",
-    ),
-    ("gate", True): ("Stand your hand in the {} gate", "On its edge, for the high beam."),
-}
-
-
-def places(table: Table) -> list[Place]:
-    keeper = BOOKS[table.rules].keeper_in_beams
-    covered = Layout(table, list(table.beams)).covered if keeper else []
-    found: list[Place] = []
+def places(table: Table) -> list[Light]:
+    found: list[Light] = []
     for n, beam in enumerate(table.beams):
         name = f"{beam.end} goal beam, {beam.depth_mm:g} mm deep and {beam.height_mm:g} high"
         name += f" (beam {n + 1})" if any(place.name == name for place in found) else ""
-        where = (beam.end, beam.height_mm > table.puck_height_mm, beam.depth_mm, beam in covered)
-        found.append(Place(name, ("beam", n, "line"), beam.line, beam.blocked, "goal", *where))
-    for n, gate in enumerate(table.gates):
-        for depth, (part, line) in enumerate(gate.lines.items()):
-            name, key = f"{gate.end} gate, {part} beam", ("gate", n, part)
-            found.append(
-                Place(name, key, line, gate.blocked, "gate", gate.end, part == "high", depth)
-            )
-    return found
+        headline, detail = _REACH if (high := beam.height_mm > table.puck_height_mm) else _SLIDE
+        ask, where = (headline.format(beam.end), detail), (beam.end, high, beam.depth_mm)
+        found.append(Light(("beam", n, "line"), beam.line, name, ask, beam.blocked, *where))
+    return found + table.lights()
 
 
-def sweeps(fitted: list[Place], end: End) -> list[Sweep]:
-    found = []
-    for (kind, high), (headline, detail) in _WORDS.items():
-        met = [each for each in fitted if (each.end, each.kind, each.high) == (end, kind, high)]
-        if met:
-            found.append(Sweep(headline.format(end), detail, sorted(met, key=lambda p: p.depth)))
-    return found
+def covered(table: Table) -> set[Line]:
+    """By the keepers, when they are at home."""
+    keeper = BOOKS[table.rules].keeper_in_beams
+    return {beam.line for beam in Layout(table, list(table.beams)).covered} if keeper else set()
+
+
+def sweeps(fitted: list[Light], end: End) -> list[Sweep]:
+    """The goal first. In each place, the puck goes before the hand."""
+    met = [each for each in fitted if each.end == end]
+    met.sort(key=lambda each: (each.kind != "beam", each.kind, each.high, each.depth))
+    asks = dict.fromkeys(each.ask for each in met)
+    return [Sweep(*ask, [each for each in met if each.ask == ask]) for ask in asks]

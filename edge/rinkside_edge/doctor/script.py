@@ -32,12 +32,12 @@ def steps(
         found += [beams.clear, beams.shine]
     # A figure that is left in a gate would hide its beams, so all beams come before any rod.
     found += [partial(beams.sweep, each) for end in ENDS for each in sweeps(beams.places, end)]
-    if any(place.covered for place in beams.places):
+    if beams.covered:
         found.append(beams.keepers)
     sensed = [rod for rod in table.rods if any(map(rod.per_count, AXES))]
     found += [partial(rods.test, rod) for end in ENDS[::-1] for rod in sensed if rod.end == end]
     pressed: set[Line] = set()
-    found += [partial(fittings.button, bench, line, pressed) for line in fittings.buttons(table)]
+    found += [partial(fittings.contact, bench, each, pressed) for each in table.contacts()]
     if table.horn is not None:
         found.append(partial(fittings.output, bench, "horn", table.horn, table.lamp))
     if table.lamp is not None:
