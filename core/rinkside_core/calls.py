@@ -131,6 +131,12 @@ class Correct(BaseCall, frozen=True, kw_only=True, tag="correct"):
     score: tuple[Goals, Goals]
 
 
+class Confirm(BaseCall, frozen=True, kw_only=True, tag="confirm"):
+    """The score of a finished game is right, though nobody made a call in it."""
+
+    may_be_late = False
+
+
 class Dismiss(BaseCall, frozen=True, kw_only=True, tag="dismiss"):
     """The referee's "no" to a review or alert: the only measure of a detector on a real table."""
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import dropwhile
 from operator import itemgetter
 from typing import Any
 
@@ -9,14 +10,17 @@ import msgspec
 from msgspec.structs import replace
 
 from rinkside_core.books.book import Book
-from rinkside_core.books.shelf import BOOKS, AnyGame, Call
+from rinkside_core.books.shelf import BOOKS, AnyGame, Call, book_of
 from rinkside_core.calls import (
     Abandon,
     BaseCall,
+    Confirm,
     Correct,
     Dismiss,
+    Go,
     GoalCall,
     Open,
+    Pause,
     Tick,
     Undo,
 )
@@ -70,6 +74,17 @@ def tried(log: Sequence[Call], call: Call) -> tuple[AnyGame | None, str | None]:
 
 def refusal(log: Sequence[Call], call: Call) -> str | None:
     return tried(log, call)[1]
+
+
+def unconfirmed(game: Game, log: Sequence[Call]) -> bool:
+    """A round's clock has run it out at 0–0, with no call since the start.
+
+    That is no draw yet: its score may have been kept on paper, or nobody may have played.
+    """
+    if game.result != "regular" or game.score != (0, 0) or not book_of(game).round_clock:
+        return False
+    since_start = dropwhile(lambda call: not isinstance(call, Go), standing(log))
+    return all(isinstance(call, Go | Pause | Tick) for call in since_start)
 
 
 def _resolve_undos(log: Sequence[Call]) -> tuple[list[Call], list[Undo]]:
@@ -162,6 +177,10 @@ def _apply(book: Book[Any, Any], game: Game, call: BaseCall) -> str:
             raise Refused(f"A game takes at most {MAX_LATE} late entries.")
     if isinstance(call, Correct):
         return _correct(game, call)
+    if isinstance(call, Confirm):
+        if not game.result:
+            raise Refused("Only a finished game's score is confirmed.")
+        return "the confirmation"
     if not isinstance(call, book.calls):
         raise Refused(f'"{call.__struct_config__.tag}" is a call from another rule book.')
     if game.corrections:

@@ -136,6 +136,8 @@ class Live(Message, frozen=True, kw_only=True):
     # The call that Undo would take back.
     last_call: Logged | None = None
     last_undo: CallId | None = None
+    # The game's 0–0 is not a result until someone confirms or corrects it.
+    unconfirmed: bool = False
     # The reviews that still wait for the referee, by id.
     reviews: dict[CallId, Review] = {}
     # The overruns and hints that still wait for the referee, by id.

@@ -19,6 +19,7 @@ from rinkside_core.events import (
     Summary,
     Verdict,
 )
+from rinkside_core.fold import unconfirmed
 from rinkside_core.messages import (
     Calibrate,
     Command,
@@ -253,6 +254,7 @@ class TableLoop:
             calls=calls,
             last_call=last_call,
             last_undo=keeper.last_undo(),
+            unconfirmed=bool(game and unconfirmed(game, keeper.log)),
             reviews=keeper.reviews(now_ns),
             alerts={name: alert for name, (alert, _) in keeper.alerts(now_ns).items()},
             possession=self._count.within(game, now_ns),

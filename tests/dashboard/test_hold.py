@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rinkside_core.calls import Go, GoalCall, Open, Overrun, Pause
+from rinkside_core.calls import Go, GoalCall, Open, Overrun, Pause, Tick
 from rinkside_core.events import Fault, Hint, Possession, Review, alert_id
 from rinkside_core.fold import fold
 from rinkside_core.messages import Health, Live, PossessionCount
@@ -217,3 +217,12 @@ def test_binding_overruns_are_off_by_default_and_need_rods(phone):
     phone.tap("#new-game .main").show(log=[], health=Health(rods=2))
     phone.tap("#go").tap(".binding").tap("#new-game .main").tap("#go").tap("#new-game .main")
     assert [call["binding_overruns"] for call in phone.sent("call")] == [False, True, False]
+
+
+def test_a_console_that_nobody_tapped_asks_for_its_score(phone):
+    over = [Open(rules="sprtec", home="Ann", away="Bob"), Go(), Tick(t=1200)]
+    expect(phone.show(log=over, unconfirmed=True).find("#ruling")).to_contain_text("confirmed")
+    phone.tap("#ask button:last-child").tap("#ask button:first-child")
+    phone.find("#correct [name=home]").fill("3")
+    phone.tap("#correct .main")
+    assert phone.sent("call") == [{"call": "confirm"}, {"call": "correct", "score": [3, 0]}]

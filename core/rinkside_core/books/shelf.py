@@ -5,11 +5,11 @@ from typing import Any
 from rinkside_core.books import nethl, sprtec
 from rinkside_core.books.book import Book
 from rinkside_core.books.names import Rules
-from rinkside_core.calls import Correct, Dismiss, Open, Tick, Undo
+from rinkside_core.calls import Confirm, Correct, Dismiss, Open, Tick, Undo
 from rinkside_core.game import Game
 
 BOOKS: dict[Rules, Book[Any, Any]] = {"nethl": nethl.BOOK, "sprtec": sprtec.BOOK}
-Call = Open | Correct | Dismiss | Undo | Tick | nethl.NethlCall | sprtec.SprtecCall
+Call = Open | Correct | Confirm | Dismiss | Undo | Tick | nethl.NethlCall | sprtec.SprtecCall
 AnyGame = nethl.NethlGame | sprtec.SprtecGame
 
 

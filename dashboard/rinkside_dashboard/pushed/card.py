@@ -14,6 +14,7 @@ from rinkside_dashboard.pushed.board import SILENT_S, Heard
 from rinkside_dashboard.pushed.bubble import shift_warning
 
 _LABELS = {"simulator": "simulated", "replay": "replay"}
+_UNCONFIRMED = "No call was made. 0–0 counts only once it is confirmed."
 
 
 def warnings(live: Live) -> list[str]:
@@ -69,7 +70,7 @@ def card(heard: Heard) -> dict[str, Any]:
         # Tables whose rounds agree share one clock.
         "round_s": round_s(game),
         "cues": book_of(game).cues if game else (),
-        "ruling": game.ruling if game else "",
+        "ruling": _UNCONFIRMED if live.unconfirmed else game.ruling if game else "",
         "say": game.say if game else None,
         "calls": live.calls,
         "last_call": game.history[-1].id if game else None,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rinkside_core.books.book import Menus, RodRules
 from rinkside_core.books.names import FULL_NAMES
 from rinkside_core.books.shelf import BOOKS, book_of
-from rinkside_core.calls import SIDES, Dismiss, GoalCall, Overrun, Undo
+from rinkside_core.calls import SIDES, Confirm, Dismiss, GoalCall, Overrun, Undo
 from rinkside_core.events import Alert, Hint, Review
 from rinkside_core.game import Game, other
 from rinkside_core.messages import Live
@@ -51,8 +51,9 @@ def console(
         elif organiser:
             prompt.append({"label": "Start all tables", "action": "start_round"})
     if not (prompt or live.reviews or (game and not game.result)):
-        prompt += (called := _next_game(lineup, live))
-        if called:
+        called = _next_game(lineup, live)
+        prompt += called or _confirmation(live)
+        if prompt:
             buttons["go"] |= {"label": "Another game…", "minor": True}
     view = {
         "card": card(heard),
@@ -87,9 +88,22 @@ def console(
 def _next_game(lineup: Lineup, live: Live) -> list[Button]:
     if live.source == "replay" or not (call := lineup.next_at(live.table)):
         return []
+    two = {call.opening.home, call.opening.away}
+    if live.unconfirmed and live.game and two == {live.game.home, live.game.away}:
+        return []  # it is due only because its result is not in
     referee = f" · referee {call.referee}" if call.referee else ""
     label = f"Open {call.opening.home} v {call.opening.away}{referee}"
     return [{"label": label, "call": call.opening}]
+
+
+def _confirmation(live: Live) -> list[Button]:
+    if not (live.unconfirmed and (game := live.game)):
+        return []
+    result = {"game": live.game_id, "home": game.home, "away": game.away, "score": game.score}
+    return [
+        {"label": "Enter the score…", "action": "correct", **result},
+        {"label": "It was 0–0", "call": Confirm()},
+    ]
 
 
 def round_clock_s(hall: list[Heard]) -> float | None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Go, Open
-from rinkside_core.fold import standing
+from rinkside_core.fold import standing, unconfirmed
 from rinkside_core.game import Game, other
 from rinkside_core.league.model import Result, Season
 from rinkside_core.messages import Stamp
@@ -58,9 +58,13 @@ def _read(league: League, archive: Archive, name: str, entries: int) -> None:
     game = game_of(log)
     if game and _never_began(game, calls_of(log)):
         game = None
-    outcome = _outcome(game) if game else None
+    in_doubt = game and unconfirmed(game, calls_of(log))
     with league.changing(None):
         old = sighting(league, name) or admitted(league, _first_sight(opened, opening), opening)
+        # One that an earlier release has stored stays, until its table says more.
+        if in_doubt and not (old.outcome and calls == old.calls):
+            game = None
+        outcome = _outcome(game) if game else None
         new = replace(old, outcome=outcome, playing=bool(game and not outcome))
         # While it is being played, nothing is written for each goal.
         if calls >= old.calls and (new != old or not new.playing):
