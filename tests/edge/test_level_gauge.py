@@ -45,6 +45,12 @@ def test_another_programs_offsets_and_self_test_are_cleared():
     assert not any(bus.registers[register] for register in left)
 
 
+def test_an_mpu6050_that_linux_left_on_standby_gets_its_gyroscopes_clock():
+    (bus := FakeBus("mpu6050", None)).registers[0x6C] = 0x3F
+    driver("mpu6050", bus).start()
+    assert bus.registers[0x6B:0x6D] == b"\x01\x00"
+
+
 def test_a_driver_that_cannot_start_names_the_fix():
     with pytest.raises(UserError, match=r"i2c-3 cannot be opened.*Turn I2C on"):
         driver("mpu6050", FakeBus("mpu6050", None), bus=3).start()

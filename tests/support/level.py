@@ -44,6 +44,9 @@ class FakeBus:
         self._reach(address)
         if self.chip == "adxl355" and register in (0x28, 0x2C):
             assert self.registers[0x2D] & 1, "settings may change only on standby"
+        if self.chip == "mpu6050" and register == 0x6B and value & 7:
+            running = not (self.registers[0x6B] & 0x40 or self.registers[0x6C] & 7)
+            assert running, "only a gyroscope that runs may be the clock"
         self.registers[register] = value
 
     def _reach(self, address):

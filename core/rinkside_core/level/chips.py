@@ -37,7 +37,7 @@ class Chip(NamedTuple):
     name: str
     # With its address pin low, and high.
     addresses: tuple[int, int]
-    # The rest are registers, each with its value.
+    # These three hold registers, each with its value.
     identity: dict[int, int]
     # Written in this order.
     settings: tuple[tuple[int, int], ...]
@@ -89,11 +89,12 @@ CHIPS: dict[ChipName, Chip] = {
         addresses=(0x68, 0x69),
         identity={0x75: 0x68},
         settings=(
-            (0x6B, 0x01),  # PWR_MGMT_1: awake, on the gyroscope's steadier clock
+            (0x6B, 0x00),  # PWR_MGMT_1: awake, on its own oscillator
             (0x6C, 0x00),  # PWR_MGMT_2: no axis on standby
             (0x1A, 0x06),  # CONFIG: a 5 Hz low-pass
             (0x19, 0x09),  # SMPLRT_DIV: 100 samples a second
             (0x1C, 0x00),  # ACCEL_CONFIG: ±2 g, no self-test
+            (0x6B, 0x01),  # PWR_MGMT_1: the gyroscope's steadier clock, now that it runs
         ),
         awake=(0x6B, 0x01),
         sample=(
