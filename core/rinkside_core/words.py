@@ -48,7 +48,7 @@ MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "lost_edges": "signals came faster than they could be read",
     "unplugged": "its sensor is unplugged: check the cable and the hub",
     "silent": "it has not moved while the others have: check its sensor",
-    **SENSOR_FAULTS,
+    **dict(SENSOR_FAULTS.items()),
 }
 
 
