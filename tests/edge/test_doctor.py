@@ -11,8 +11,10 @@ from msgspec.structs import asdict
 from rinkside_core.calls import Go, Open
 from rinkside_core.messages import command
 from rinkside_core.table_file import TableFile
+from rinkside_edge.doctor.moves import read_row
 from rinkside_edge.doctor.places import places
 from rinkside_edge.doctor.rods import name
+from rinkside_edge.doctor.strokes import Stroke, channel
 from tests.support.builder import Workshop, rewired
 
 KITS = Path(__file__).parents[2] / "hardware/tables"
@@ -99,6 +101,7 @@ def test_a_right_kit_passes_and_the_first_goal_after_it_counts(shop, name):
 
     workshop.play(script())
     assert not workshop.found("fail", "warn").keys() - {"disk"}
+    assert workshop.took_s < 60
     assert list(workshop.found("skipped")) == ["emitters"] * (table.emitters is None)
     assert len(workshop.found("ok")) >= len(table.switches()) + len(table.rods) + 8
 
@@ -270,6 +273,39 @@ def test_twelve_placeholders_get_their_names(shop):
     wired = rewired(file.table, names)
     failed = examined(shop(file, wired, react_s=0.1)).found("fail").values()
     assert rewired(file.table, [(e.key, e.value) for f in failed for e in f.edits]) == wired
+
+
+def worked(*rods, way=1):
+    slides = [(channel(rod, "slide")[0], channel(rod, "spin")[0]) for rod in rods]
+    moves = [[(slide, 9000), (slide, -15000), (spin, 600)] for slide, spin in slides]
+    return [Stroke(where, way * counts) for each in moves for where, counts in each]
+
+
+def test_a_row_of_rods_passes_only_in_order_and_at_the_first_try():
+    a, b, c = row = list(kit("benej").table.rods[:3])
+    assert read_row(row, worked(a, b, c))
+    for muddled in ([b, a, c], [b, a, c] * 2, [a, c], [a, b]):
+        assert not read_row(row, worked(*muddled))
+    assert not read_row(row, worked(a, b)[:-1] + worked(c))
+
+
+def test_a_reversed_rod_that_is_pushed_back_is_still_reversed():
+    a, b = row = list(kit("benej").table.rods[:2])
+    backward = worked(a, way=-1)
+    first, second = read_row(row, backward + backward[:1] + worked(b))
+    assert first.axes["slide"].counts < 0 < second.axes["slide"].counts
+
+
+def test_a_dead_rod_in_a_row_shifts_no_blame_to_its_neighbours(shop, monkeypatch):
+    workshop = shop(TableFile("t.toml", 'id = "t"\n[[rod]]' + TEXT.split("[[rod]]", 2)[2]))
+    shift = workshop.builder._shift
+
+    def all_but_the_centre(t_ns, eye, *move):
+        return eye.device == "b-event-mouse" or shift(t_ns, eye, *move)
+
+    monkeypatch.setattr(workshop.builder, "_shift", all_but_the_centre)
+    failed = examined(workshop).found("fail")
+    assert {part: each.cause for part, each in failed.items()} == {"east centre rod": "silent"}
 
 
 def test_skipped_steps_are_said_to_be_untested_and_a_late_answer_is_dropped(shop):

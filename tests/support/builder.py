@@ -37,9 +37,11 @@ QUADRATURE = [(1, 1), (0, 1), (0, 0), (1, 0)]
 class Builder:
     """`wired` is the truth. `broken` maps a line to "blocked", "lit", "reflects" or "flickers"."""
 
-    def __init__(self, wired, usb, now_ns, broken=None, joined=(), seed=0, react_s=REACT_S):
+    def __init__(
+        self, wired, usb, now_ns, broken=None, joined=(), seed=0, react_s=REACT_S, hands=2
+    ):
         self.wired, self.now_ns, self.broken, self.joined = wired, now_ns, broken or {}, joined
-        self.random, self.react_s = random.Random(seed), react_s
+        self.random, self.react_s, self.hands = random.Random(seed), react_s, hands
         self.lit, self.answer, self.asked, self.heard = True, None, None, set()
         self._todo, self._order, self._phase = [], itertools.count(), {}
         self.keepers = {b.line for b in wired.beams if wired.rules == "sprtec" and b.depth_mm < 14}
@@ -92,13 +94,19 @@ class Builder:
             self.slide(t_ns, {gate.outer: 0, gate.inner: 12}, PUCK_MM_S)
         elif words.startswith("Stand"):
             self.slide(t_ns, {gate.outer: 0, gate.high: 6, gate.inner: 12}, HAND_MM_S)
+        elif words.endswith("in turn"):
+            order = checkup.prompt.detail.replace("left ", "left_").replace("right ", "right_")
+            rods = [rod for rod in self.wired.rods if rod.end == end and rod.figure in order]
+            t_ns = self._work_row(sorted(rods, key=lambda rod: order.index(rod.figure)))
+            self.at(t_ns, self._say, "ready", checkup.asked)
         elif words.startswith("Move"):
             rods = [rod for rod in self.wired.rods if rod.end == end]
             self._work_rod(t_ns, next(r for r in rods if r.figure.replace("_", " ") in words))
-        elif "possession" in words:
-            self.slide(t_ns, {getattr(self.wired.possession_buttons, end): 0}, HAND_MM_S)
-        elif words.startswith("Press"):
-            self.at(t_ns, self.press, getattr(self.wired.buttons, words.split()[2]))
+        elif contact := next((each for each in self.wired.contacts() if each.ask == words), None):
+            if contact.line in self.blocked:
+                self.slide(t_ns, {contact.line: 0}, HAND_MM_S)
+            else:
+                self.at(t_ns, self.press, contact.line)
         elif words.startswith("Does"):
             self.at(t_ns, self._report, words.split()[2], checkup.asked)
 
@@ -151,6 +159,14 @@ class Builder:
             for request in [each for each in self.chip.requests if line in each.offsets]:
                 request.send(request.numbered(make_records(t_ns, line, edge_ids([level]))))
 
+    def _work_row(self, rods):
+        """One rod moves at a time. Each takes a whole reach, which the idle hand makes."""
+        free_ns = [self.now_ns()] * self.hands
+        for rod in rods:
+            start_ns = max(free_ns[-self.hands] + self.react_s * SECOND, free_ns[-1])
+            free_ns.append(self._work_rod(start_ns, rod))
+        return free_ns[-1] + self.react_s * SECOND
+
     def _work_rod(self, t_ns, rod):
         moves = []
         if rod.per_count("slide"):
@@ -167,6 +183,7 @@ class Builder:
                 else:
                     self.at(when_ns, self._shift, rod.optical, axis, round(way * counts / parts))
             t_ns += (seconds + 0.15) * SECOND
+        return t_ns
 
     def _count(self, t_ns, encoder, way):
         phase = self._phase[encoder] = self._phase.get(encoder, 0) + way
@@ -304,8 +321,9 @@ class Workshop:
 
 
 if __name__ == "__main__":
-    for path in sorted(Path("hardware/tables").glob("*.toml")):
+    for path, hands in itertools.product(sorted(Path("hardware/tables").glob("*.toml")), (2, 1)):
         with pytest.MonkeyPatch.context() as patch, TemporaryDirectory() as folder:
-            shop = Workshop(patch, Path(folder), TableFile(path.name, path.read_text()))
+            file = TableFile(path.name, path.read_text())
+            shop = Workshop(patch, Path(folder), file, hands=hands)
             shop.play(shop.examine())
-        print(f"| {path.stem} | {shop.checkup.steps} | {shop.took_s:.0f} |")
+        print(f"| {path.stem} | {hands} hands | {shop.checkup.steps} | {shop.took_s:.0f} |")

@@ -1,21 +1,19 @@
 """Each rod: pushed, pulled and turned, to see which sensor answers and which way."""
 
 from collections.abc import Callable, Container
-from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rinkside_core.doctor import Edit, Finding
+from rinkside_core.doctor import Answer, Edit, Finding
+from rinkside_core.rink import SLOTS
 from rinkside_core.table import AXES, AxisName, Direction, Optical, Rod
-from rinkside_edge.doctor.bench import Bench, Waiting
+from rinkside_edge.doctor.bench import PATIENCE_S, Bench, Waiting
+from rinkside_edge.doctor.moves import TURNED_S, Seen, read, read_row
 from rinkside_edge.doctor.strokes import Channel, Encoder, Eye, Stroke, Strokes, channel
 
-# Of its travel or of a turn: what counts as having been done.
-ENOUGH = 0.3
-# A rod is done after this much rest: after its turn, after two strokes, or after one.
-TURNED_S, PULLED_S, UNSURE_S = 0.4, 1.5, 4
 # A rod is zeroed at nine tenths of its travel.
 TRAVEL_ERROR = 0.08
+ROW_ANSWERS: dict[Answer, str] = {"ready": "Done, or ask one by one", "skip": "Skip"}
 _DIRECTIONS: dict[tuple[str, bool], Direction] = {
     ("x", True): "x",
     ("x", False): "-x",
@@ -24,37 +22,8 @@ _DIRECTIONS: dict[tuple[str, bool], Direction] = {
 }
 
 
-class Seen(NamedTuple):
-    """The counts of a whole push, and of an anticlockwise turn."""
-
-    axes: dict[AxisName, Stroke]
-    rest_s: float | None
-
-
 def name(rod: Rod) -> str:
     return f"{rod.end} {rod.figure.replace('_', ' ')} rod"
-
-
-def read(rod: Rod, strokes: list[Stroke]) -> Seen:
-    """A rod may start anywhere, so it is the last stroke before the turn that is the pull."""
-
-    def long(axis: AxisName, whole: float, among: list[Stroke]) -> list[Stroke]:
-        kind, per_count = Encoder if axis in rod.axes else Eye, rod.per_count(axis)
-        fitting = [each for each in among if isinstance(each.channel, kind)]
-        return [each for each in fitting if abs(each.counts) * per_count >= ENOUGH * whole]
-
-    axes: dict[AxisName, Stroke] = {}
-    if slides := long("slide", rod.stroke_mm, strokes):
-        slides = [each for each in slides if each.channel == slides[0].channel]
-        most = max(abs(each.counts) for each in slides)
-        axes["slide"] = Stroke(slides[0].channel, -most if slides[-1].counts > 0 else most)
-        later = strokes[strokes.index(slides[0]) :]
-        strokes = [each for each in later if each.channel != slides[0].channel]
-    if turns := long("spin", 1, strokes):
-        axes["spin"] = max(turns, key=lambda each: abs(each.counts))
-    if any(rod.per_count(axis) and axis not in axes for axis in AXES):
-        return Seen(axes, None)
-    return Seen(axes, TURNED_S if turns else PULLED_S if len(slides) > 1 else UNSURE_S)
 
 
 class RodTests:
@@ -64,7 +33,39 @@ class RodTests:
         self._bench, self._strokes, self._spares, self._gone = bench, strokes, spares, gone
         self._spent: set[Channel] = set()
 
-    def test(self, rod: Rod) -> Waiting[None]:
+    def end(self, rods: list[Rod]) -> Waiting[None]:
+        """One prompt for them all. If that shows a muddle, a prompt for each sorts it out."""
+        row = [rod for rod in rods if all(map(rod.per_count, AXES))]
+        row.sort(key=lambda rod: -SLOTS[rod.figure][0][1])
+        if len(row) > 1 and not any(rod.name in self._gone() for rod in row):
+            yield from self._row(row)
+        for rod in rods:
+            if name(rod) not in self._bench.findings:
+                yield from self._one(rod)
+
+    def _row(self, rods: list[Rod]) -> Waiting[None]:
+        bench, strokes = self._bench, self._strokes
+
+        def seen() -> list[Seen] | None:
+            return read_row(rods, strokes.sample(bench.now_ns, self._spent))
+
+        def done() -> bool:
+            return bool(seen()) and bench.since_s(strokes.moved_ns) >= TURNED_S
+
+        strokes.start(bench.now_ns)
+        order = ", ".join(rod.figure.replace("_", " ") for rod in rods)
+        headline = f"Move the {rods[0].end} rods in turn"
+        detail = f"Left to right, hand over hand: {order}. For each: {_how(rods[0])}"
+        outcome = yield from bench.wait(headline, detail, done, 2 * PATIENCE_S, ROW_ANSWERS)
+        if row := seen():
+            for rod, (axes, _) in zip(rods, row, strict=True):
+                self._spent |= {stroke.channel for stroke in axes.values()}
+                bench.find(self._judge(rod, axes))
+        elif outcome == "skip":
+            for rod in rods:
+                bench.find(Finding(name(rod), "skipped", "Its step was skipped."))
+
+    def _one(self, rod: Rod) -> Waiting[None]:
         bench, strokes = self._bench, self._strokes
         if not rod.axes and rod.name in self._gone() and not self._any_unknown_eye():
             return bench.find(self._missing(rod, "slide"))

@@ -35,7 +35,8 @@ def steps(
     if beams.covered:
         found.append(beams.keepers)
     sensed = [rod for rod in table.rods if any(map(rod.per_count, AXES))]
-    found += [partial(rods.test, rod) for end in ENDS[::-1] for rod in sensed if rod.end == end]
+    ends = [[rod for rod in sensed if rod.end == end] for end in ENDS[::-1]]
+    found += [partial(rods.end, each) for each in ends if each]
     pressed: set[Line] = set()
     found += [partial(fittings.contact, bench, each, pressed) for each in table.contacts()]
     if table.horn is not None:
