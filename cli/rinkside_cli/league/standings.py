@@ -41,7 +41,7 @@ def standings(season: SeasonName, as_json: Json = False, data: Data = None) -> N
         print(json.dumps([_fields(row) for row in rows]))
     else:
         print(*_lines(rows, record.season), sep="\n")
-        print(f"\nOrder: {', '.join(reasons.order_of(record.season))}.")
+        print(f"\nOrder: {', '.join(reasons.order_of(record))}.")
     for note in reasons.notes(record):
         print(note, file=sys.stderr if as_json else sys.stdout)
 

@@ -11,9 +11,10 @@ from rinkside_core.league.tiebreaks import HEAD_TO_HEAD, LEVEL, LOT, POINTS, STI
 from rinkside_core.plurals import counted_as
 
 
-def order_of(season: Season) -> tuple[str, ...]:
-    rules = SEASON_RULES[season.rules]
-    return POINTS, *(rules.own_order.steps if rules.own_order else rules.tiebreaks)
+def order_of(record: Record) -> tuple[str, ...]:
+    rules = SEASON_RULES[record.season.rules]
+    own = None if record.totals else rules.own_order
+    return POINTS, *(own.steps if own else rules.tiebreaks)
 
 
 def tie_words(row: Standing) -> str:

@@ -86,7 +86,7 @@ def _standings(league: League, record: Record) -> dict[str, object]:
             brackets[event] = Markup(drawing)
     return {
         "table": shown(standings(record, open_date(league, season)), season),
-        "order": reasons.order_of(season),
+        "order": reasons.order_of(record),
         "notes": list(reasons.notes(record)),
         "brackets": brackets,
     }

@@ -30,7 +30,7 @@ def show(office: Office) -> None:
         return
     show_table(read.rows, season)
     guests = [GUEST_WORDS] * any(row.guest for row in read.rows)
-    order = f"Order: {', '.join(order_of(season))}."
+    order = f"Order: {', '.join(order_of(read.record))}."
     kit.note(" ".join([order, _attendance_words(read), *guests, *read.notes]))
     if len(read.rows) > 1:
         _why(read)

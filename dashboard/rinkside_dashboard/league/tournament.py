@@ -58,7 +58,7 @@ def _standings(_: Office, day: Day, __: bool) -> None:
         show_table(standings(day.group_record(name)), season, name)
     if not day.groups:
         show_table(standings(day.record), season)
-    order = ", ".join(order_of(season))
+    order = ", ".join(order_of(day.record))
     st.caption(f"Order: {order}. A bye or a forfeit is {day.rules.forfeit_score}.")
 
 
