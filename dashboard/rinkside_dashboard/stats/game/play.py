@@ -54,7 +54,7 @@ def timeline(table: TableGame) -> None:
         rows = [_log_row(table.game, each) for each in made]
         return kit.table(rows, "calls", wide_only=["When", "From"], limit=len(rows))
     places = {each.id: place for place, each in enumerate(table.game.history)}
-    routine = (Go, Open, *SEASON_RULES[table.game.rules].routine)
+    routine: tuple[type, ...] = (Go, Open, *SEASON_RULES[table.game.rules].routine)
     story = [e for e in made if e.call.id in places and not isinstance(e.call, routine)]
     if not story:
         return kit.note("Nothing has been called yet.")
