@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.rink import Figure
 from rinkside_core.stats import habits, scoring
 from rinkside_core.stats.details import Column, Details
@@ -52,7 +53,8 @@ def show(details: Details, side: Column, scope: kit.Scope, league: League) -> No
     ]
     kit.table(rows, "penalties", styles=dict.fromkeys(("A game", "League"), ".2f"))
     kit.rests_on(len(details), f"The league's figures rest on {league.games:,}.", "at a table")
-    _rods(details, side, league)
+    if BOOKS[scope.rules].rods:
+        _rods(details, side, league)
 
 
 def _rods(details: Details, side: Column, league: League) -> None:
