@@ -1,9 +1,9 @@
 """The league follows what a book says of its seasons, and never its name."""
 
-from dataclasses import replace
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from rinkside_core.books.names import Rules
 from rinkside_core.books.season_shelf import SEASON_RULES, played_as

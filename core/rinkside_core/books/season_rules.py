@@ -1,8 +1,9 @@
 """How a rule book's seasons are kept. Each book's `season.py` has one, named SEASON."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple
+
+from msgspec import Struct
 
 from rinkside_core.books.book import G
 from rinkside_core.calls import BaseCall, Side
@@ -36,8 +37,7 @@ class Retraction(NamedTuple):
     never_in: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class SeasonRules(Generic[G]):
+class SeasonRules(Struct, Generic[G], frozen=True, kw_only=True):
     # A tournament needs the book's `round_clock`.
     format: Format
     # A new season's.
@@ -51,14 +51,14 @@ class SeasonRules(Generic[G]):
     mercy_lead: int | None = None
     # What was decided where the book is silent, as Markdown.
     silences: str = ""
-    clauses: dict[Clause, str] = field(default_factory=dict)
+    clauses: dict[Clause, str] = {}
     # The book's own words.
     player: str = "player"
     players: str = "players"
     period: str = "period"
 
     # The rest is read from a game at a table. Each kind of penalty, with its heading.
-    penalties: dict[str, str] = field(default_factory=dict)
+    penalties: dict[str, str] = {}
     # Those that stand, given the game's calls.
     called: Callable[[G, Sequence[BaseCall]], Iterable[Against]] = lambda game, calls: ()
     # For each goal, whether it came from a penalty shot or was awarded.
