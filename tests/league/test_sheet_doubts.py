@@ -95,6 +95,13 @@ def test_a_new_row_like_a_stored_game_that_nothing_matched_is_reported(books, ro
     assert ("row 2 and Bo 2–3 Al, 2026-10-03" in "".join(added.notes)) == resembles
 
 
+def test_thousands_in_a_final_table_are_read_or_refused():
+    assert reading("name;GF;Pts\nAl;1\u00a0234;1'010").totals[0][5:8] == (1234, None, 1010)
+    for points in ("1.000", "1,234"):
+        with pytest.raises(UserError, match=r"row 2, .*thousands or a fraction"):
+            reading(f"name;Pts\nAl;{points}")
+
+
 def test_a_curled_apostrophe_makes_no_other_player(books):
     books.load(UNDATED.replace("Bo", "O\u2019Neil") + "O'Neil,Al,1:0\n")
     books.load(f"{HEADER}2026-10-03,O'Neil,Al,4,4")

@@ -201,3 +201,21 @@ def test_any_row_is_read_soundly_or_refused_in_words(cells):
         for _, home, away, *goals in games_in(HEADER + ",".join(cells)):
             assert home != away
             assert 0 <= min(goals) <= max(goals) <= 999
+
+
+@pytest.mark.parametrize(
+    "odd",
+    ["", "Total,,,,", "date,round,home,away,score", ",,Cy,BYE,", ",,Cy,Di,1:0,", ",,cy,CY,1:0"],
+)
+def test_a_file_reads_the_same_by_columns_as_by_rows(monkeypatch, odd):
+    rows = [f"{n}.3.2026,{n},{'al' if n < 2 else 'Al'},P{n % 4},{n}:1" for n in range(1, 9)]
+    content = "\n".join(["date,round,home,away,score", *rows[:4], odd, *rows[4:]])
+
+    def read(batch):
+        monkeypatch.setattr("rinkside_ingest.league.sheets.rows.BATCH", batch)
+        try:
+            return reading(content)
+        except UserError as error:
+            return str(error)
+
+    assert read(3) == read(100)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from operator import attrgetter
 
 import msgspec
@@ -14,6 +15,7 @@ _COLUMNS = ", ".join(Result._fields)
 # One JSON text reads a whole season in a third of the time that rows take.
 _RESULTS = f"SELECT json_group_array(json_array({_COLUMNS})) FROM"
 _OF_SEASON = "WHERE season = ?1 AND NOT struck"
+_ROWS_AT_ONCE = 200
 _FIXTURE_COLUMNS = "home, away, date, stage, round, slot, table_id, referee, pinned"
 _FIXTURES = f"SELECT {_FIXTURE_COLUMNS}, id FROM fixtures WHERE season = ?"
 _SETTLED = "EXISTS (SELECT 1 FROM results WHERE fixture = fixtures.id AND NOT struck)"
@@ -70,9 +72,18 @@ def settling(result: Result, fixture: Fixture) -> Result:
 
 
 def add_results(league: League, season: Season, new: Iterable[Result], words: str = "") -> None:
-    insert = f"INSERT INTO results VALUES ({'?, ' * (len(Result._fields) - 1)} NULL, ?, 0)"
+    """Many to a statement, and without their empty columns: sqlite3 is slow to bind None."""
+    games = list(map(checked, new))
     with league.changing(season, words) as database:
-        database.executemany(insert, ((*checked(each)[:-1], season.id) for each in new))
+        for start in range(0, len(games), _ROWS_AT_ONCE):
+            some = games[start : start + _ROWS_AT_ONCE]
+            columns = zip(Result._fields[:-1], zip(*some, strict=True), strict=False)
+            filled = {name: cells for name, cells in columns if cells.count(None) < len(some)}
+            rows = ", ".join([f"({'?, ' * len(filled)}{season.id:d})"] * len(some))
+            values = list(chain.from_iterable(zip(*filled.values(), strict=True)))
+            database.execute(
+                f"INSERT INTO results ({', '.join(filled)}, season) VALUES {rows}", values
+            )
 
 
 def correct_result(league: League, season: Season, result: Result, words: str) -> None:

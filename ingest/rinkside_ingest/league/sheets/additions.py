@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from rinkside_core.books.names import Rules
+from rinkside_core.books.names import USUAL_RULES, Rules
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.errors import UserError, in_file, quoted
 from rinkside_core.league.model import (
-    DEFAULTS,
     Date,
     DateKind,
     PlayerId,
@@ -31,7 +31,7 @@ from rinkside_ingest.league.store import League
 
 class Target(NamedTuple):
     season: str
-    # None is the season's own, or NETHL for a new one.
+    # None is the season's own, or the usual book for a new one.
     rules: Rules | None = None
     # Every game is a new one, however like a stored one.
     all_new: bool = False
@@ -44,7 +44,9 @@ class Additions(NamedTuple):
     file: str
     season: Season
     newcomers: dict[PlayerId, str]
+    # As they were read: `ids` gives the player for each of the file's numbers.
     games: list[Result]
+    ids: list[PlayerId]
     totals: list[Totals]
     check_ins: list[tuple[Date, PlayerId]]
     dates: dict[Date, DateKind]
@@ -78,12 +80,12 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
     season, notes = _season(league, found, target), list(found.notes)
     stored = [] if target.all_new else versions(league, season)
     ids = _ids(league, found, stored, notes)
-    games = _renumbered(found.games, ids)
-    _check_self_play(found, games)
+    _check_self_play(found, ids)
+    games = renumbered(found.games, ids) if stored else []
     files = (Earlier(each.held, each.file == found.file) for each in imports(league, season))
     by_date, by_list, doubtful = repeats(games, stored, files)
     shared = by_list | settled(found, doubtful, stored, target.rematches)
-    new = [game for n, game in enumerate(games) if n not in by_date and n not in shared]
+    new = [game for n, game in enumerate(found.games) if n not in by_date and n not in shared]
     totals = _new_totals(league, season, found, ids)
     came = set(league.read("SELECT date, player FROM check_ins WHERE season = ?", season.id))
     check_ins = sorted({(date, ids[player]) for date, player in found.check_ins} - came)
@@ -95,15 +97,15 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
         notes += undated(found, shared, stored)
         notes += lookalikes(league, season, found.game_rows, games, by_date | by_list | doubtful)
     notes += _doubts(league, season, found, set(newcomers.values()))
-    already = len(games) - len(new) + len(found.totals) - len(totals)
-    added = (new, totals, check_ins, kinds, drawn, sorted(shared.values()))
+    already = len(found.games) - len(new) + len(found.totals) - len(totals)
+    added = (new, ids, totals, check_ins, kinds, drawn, sorted(shared.values()))
     return Additions(found.file, season, newcomers, *added, already, notes)
 
 
 def _season(league: League, found: Reading, target: Target) -> Season:
     if not (season := find_season(league, target.season)):
-        rules, terms = target.rules or "nethl", found.terms
-        own = terms if terms and terms.rules == rules else DEFAULTS[rules]
+        rules, terms = target.rules or USUAL_RULES, found.terms
+        own = terms if terms and terms.rules == rules else SEASON_RULES[rules].settings
         settings = msgspec.convert(msgspec.structs.asdict(own), Settings)
         return Season(0, checked_name(target.season), rules, settings)
     if target.rules not in (None, season.rules):
@@ -135,7 +137,7 @@ def _ids(league: League, found: Reading, stored: list[Version], notes: list[str]
     }
     if guesses:
         guessed = [guesses[n].id if n in guesses else each for n, each in enumerate(ids)]
-        there = matches(dict(enumerate(_renumbered(found.games, guessed))), stored)
+        there = matches(dict(enumerate(renumbered(found.games, guessed))), stored)
         matched = [found.games[n] for n in there]
         for n in sorted(guesses.keys() & {p for game in matched for p in game[:2]}):
             ids[n], name = guesses[n].id, quoted(guesses[n].name)
@@ -143,14 +145,18 @@ def _ids(league: League, found: Reading, stored: list[Version], notes: list[str]
     return ids
 
 
-def _renumbered(games: Sequence[Result], ids: list[PlayerId]) -> list[Result]:
-    return [Result(ids[g.home], None if g.away is None else ids[g.away], *g[2:]) for g in games]
+def renumbered(games: Sequence[Result], ids: list[PlayerId]) -> list[Result]:
+    if not games:
+        return []
+    home, away, *rest = zip(*games, strict=True)
+    player = dict(enumerate(ids)).get
+    return list(map(Result._make, zip(map(player, home), map(player, away), *rest, strict=True)))
 
 
-def _check_self_play(found: Reading, games: list[Result]) -> None:
-    for game, written, row in zip(games, found.games, found.game_rows, strict=True):
-        if game.home == game.away:
-            names = " and ".join(quoted(found.names[each or 0]) for each in written[:2])
+def _check_self_play(found: Reading, ids: list[PlayerId]) -> None:
+    for game, row in zip(found.games, found.game_rows, strict=True):
+        if game.away is not None and ids[game.home] == ids[game.away]:
+            names = " and ".join(quoted(found.names[each or 0]) for each in game[:2])
             cause = f"{names} are one player, who cannot play against themselves"
             raise UserError(f"{found.file}, row {row}: {cause}. Nothing was imported.")
 

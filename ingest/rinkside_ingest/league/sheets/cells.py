@@ -19,6 +19,7 @@ _MONTH_NAMES = (
 )
 MONTHS = {word: n for n, words in enumerate(_MONTH_NAMES.split(","), 1) for word in words.split()}
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:,0|\.\d+)?(?:e[-+]?\d{1,2})?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([ '.,])\d{3}(?:\1\d{3})?")
 _NUMERIC_DATE = re.compile(r"\d+ ?[-/.] ?\d+ ?[-/.] ?\d+.*|\d+/\d+|\d+\.\w+\.|\d+\.[IVX]+")
 # A spreadsheet saves 3:2 as 03:02:00. Each period's goals may follow in brackets.
 _SCORE = re.compile(
@@ -99,8 +100,14 @@ def goals(cell: object) -> int:
 
 def count(cell: object) -> int | None:
     """A blank is unknown. A rank may be written "1."."""
-    words = text(cell)
-    return _whole(re.sub(r"^(\d+)\.$", r"\1", words), MAX_TOTAL, "it") if words else None
+    if not (words := text(cell)):
+        return None
+    if found := _THOUSANDS.fullmatch(words):
+        if found[1] in ".,":
+            cause = "may be thousands or a fraction. Enter a whole number, in digits alone"
+            raise UserError(f"{quoted(words)} {cause}.")
+        words = words.replace(found[1], "")
+    return _whole(re.sub(r"^(\d+)\.$", r"\1", words), MAX_TOTAL, "it")
 
 
 def score(cell: object, most: int = MAX_GOALS) -> tuple[int, int]:

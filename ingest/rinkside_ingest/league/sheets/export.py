@@ -2,15 +2,18 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
 from rinkside_core.books.names import USUAL_RULES
 from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.calls import SIDES
 from rinkside_core.league.attendance import was_played
-from rinkside_core.league.model import Record, Totals
+from rinkside_core.league.model import PlayerId, Record, Totals
 from rinkside_core.league.standings import Standing, standings
 from rinkside_ingest.league.sheets.cells import guarded, guarded_in_workbook
 from rinkside_ingest.league.sheets.columns import EXPORTED
@@ -18,6 +21,7 @@ from rinkside_ingest.league.sheets.columns import EXPORTED
 VERSION = 1
 Sheet = list[Sequence[object]]
 CLEAN = ("date", "home", "away", "home_goals", "away_goals")
+_OF_A_GAME = (*CLEAN, "round", "ending", "forfeited_by", "stage", "slot")
 # What an empty cell means.
 _USUAL = {"ending": "regular", "stage": "league", "date_kind": "regular", "entry": "game"}
 _STANDING = Standing._fields[: Standing._fields.index("decided_by") + 1]
@@ -29,11 +33,10 @@ def as_csv(record: Record) -> bytes:
 
 def sheet_as_csv(sheet: Sheet) -> bytes:
     """Its first row is the headings. Text stays text in a spreadsheet, except under "date"."""
-    lines = io.StringIO()
-    csv.writer(lines).writerows(
-        [guarded(cell) if isinstance(cell, str) and not dated else cell for dated, cell in row]
-        for row in _dated(sheet)
-    )
+    lines, guard = io.StringIO(), _for_text(guarded)
+    columns = zip(*sheet, strict=True)
+    cells = (each if each[0] in ("date", "Date") else map(guard, each) for each in columns)
+    csv.writer(lines).writerows(zip(*cells, strict=True))
     # Without the mark, Excel takes accents for another encoding's.
     return lines.getvalue().encode("ascii" if lines.getvalue().isascii() else "utf-8-sig")
 
@@ -63,17 +66,20 @@ def _fill(sheet: Any, rows: Sheet, bold: Any) -> None:
     sheet.set_row(0, None, bold)
     sheet.set_column(0, len(rows[0]) - 1, 16)
     sheet.freeze_panes(1, 0)
+    guard = _for_text(guarded_in_workbook)
     for y, row in enumerate(rows):
         for x, cell in enumerate(row):
             if isinstance(cell, str):
-                sheet.write_string(y, x, guarded_in_workbook(cell))
+                sheet.write_string(y, x, guard(cell))
+            elif type(cell) is int:
+                sheet.write_number(y, x, cell)
             elif cell is not None:
                 sheet.write(y, x, cell)
 
 
-def _dated(sheet: Sheet) -> Iterator[Iterator[tuple[bool, object]]]:
-    dated = [heading in ("date", "Date") for heading in sheet[0]]
-    return (zip(dated, row, strict=True) for row in sheet)
+def _for_text(guard: Callable[[str], str]) -> Callable[[object], object]:
+    """A sheet has few different cells, however many rows it has."""
+    return lru_cache(None, typed=True)(lambda cell: guard(cell) if isinstance(cell, str) else cell)
 
 
 def _results(record: Record) -> Sheet:
@@ -83,40 +89,47 @@ def _results(record: Record) -> Sheet:
     if record.totals and not record.results:
         rows = [t._asdict() | {"player": record.players[t.player].name} for t in record.totals]
         headings, more = Totals._fields, ("settings",)
+        columns = {name: [row.get(name) for row in rows] for name in headings + more}
     else:
-        rows = [
-            {k: v for k, v in row.items() if v not in (None, _USUAL.get(k))}
-            for row in _entries(record)
-        ]
-        rounds = ("round",) * any("round" in row for row in rows)
-        headings, more = (*CLEAN, *rounds), EXPORTED
+        columns = _columns(record)
+        headings, more = (*CLEAN, *("round",) * _is_filled(columns["round"])), EXPORTED
     season = record.season
-    if rows and (season.rules, season.settings) != (
-        USUAL_RULES,
-        SEASON_RULES[USUAL_RULES].settings,
-    ):
+    usual = USUAL_RULES, SEASON_RULES[USUAL_RULES].settings
+    if columns["settings"] and (season.rules, season.settings) != usual:
         terms = {"rules": season.rules} | msgspec.structs.asdict(season.settings)
-        rows[0]["settings"] = " ".join(f"{key}={value}".lower() for key, value in terms.items())
-    if any(not row.keys().isdisjoint(more) for row in rows):
+        columns["settings"][0] = " ".join(f"{key}={value}".lower() for key, value in terms.items())
+    if any(_is_filled(columns[name]) for name in more):
         headings += more
     if record.totals and record.results:
         headings += Totals._fields[1:]
-    return [headings, *(list(map(row.get, headings)) for row in rows)]
+    return [headings, *zip(*(columns[name] for name in headings), strict=True)]
 
 
-def _entries(record: Record) -> Iterator[dict[str, Any]]:
+def _is_filled(column: list[Any]) -> bool:
+    return column.count(None) < len(column)
+
+
+def _columns(record: Record) -> dict[str, list[Any]]:
+    """The games first, and then the other entries."""
     names = {player.id: player.name for player in record.players.values()}
-    for game in record.results:
-        yield game._asdict() | {
-            "home": names[game.home],
-            "away": game.away and names[game.away],
-            "date_kind": record.dates.get(game.date or ""),
-            "entry": "game" if game.away else "bye",
-        }
+    games = {name: list(map(attrgetter(name), record.results)) for name in _OF_A_GAME}
+    games["entry"] = ["game" if away else "bye" for away in games["away"]]
+    games["date_kind"] = list(map(record.dates.get, games["date"]))
+    games |= {side: list(map(names.get, games[side])) for side in SIDES}
+    others, blank = list(_entries(record, names)), [None] * len(record.results)
+    columns = {
+        name: games.get(name, blank) + [row.get(name) for row in others]
+        for name in (*_OF_A_GAME, *EXPORTED, *Totals._fields[1:])
+    }
+    for name, usual in _USUAL.items():
+        columns[name] = [None if cell == usual else cell for cell in columns[name]]
+    return columns
+
+
+def _entries(record: Record, names: dict[PlayerId, str]) -> Iterator[dict[str, Any]]:
     for line in record.totals:
         yield line._asdict() | {"home": names[line.player], "entry": "totals"}
-    played = _played(record)
-    for date, player in sorted(record.checked_in - played):
+    for date, player in sorted(record.checked_in and record.checked_in - _played(record)):
         kind = record.dates.get(date)
         yield {"date": date, "home": names[player], "date_kind": kind, "entry": "check_in"}
     held = {game.date for game in record.results} | {date for date, _ in record.checked_in}

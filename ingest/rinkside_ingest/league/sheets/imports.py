@@ -10,7 +10,7 @@ from rinkside_core.league.model import PlayerId, Result, Season
 from rinkside_ingest.league.players import add_player, forget_if_unused
 from rinkside_ingest.league.results import add_results
 from rinkside_ingest.league.seasons import add_season, seasons, set_date
-from rinkside_ingest.league.sheets.additions import Additions, Target, additions
+from rinkside_ingest.league.sheets.additions import Additions, Target, additions, renumbered
 from rinkside_ingest.league.sheets.ledger import PAPER, Import, imports
 from rinkside_ingest.league.sheets.matching import Version, versions
 from rinkside_ingest.league.sheets.reading import Reading
@@ -105,7 +105,7 @@ def _add(league: League, season: Season, new: Additions, progress: Progress) -> 
         new.file,
         new.words,
         not new.season.id,
-        _add_games(league, season, new.games, ids, progress),
+        _add_games(league, season, new.games, [ids.get(each, each) for each in new.ids], progress),
         list(ids.values()),
         [line[0] for line in totals],
         check_ins,
@@ -115,15 +115,11 @@ def _add(league: League, season: Season, new: Additions, progress: Progress) -> 
 
 
 def _add_games(
-    league: League, season: Season, games: list[Result], ids: dict[int, int], progress: Progress
+    league: League, season: Season, games: list[Result], ids: list[PlayerId], progress: Progress
 ) -> tuple[int, int]:
     for start in range(0, len(games), BATCH):
         progress(start / len(games))
-        batch = (
-            Result(ids.get(g.home, g.home), g.away and ids.get(g.away, g.away), *g[2:])
-            for g in games[start : start + BATCH]
-        )
-        add_results(league, season, batch)
+        add_results(league, season, renumbered(games[start : start + BATCH], ids))
     [(last,)] = league.read("SELECT coalesce(max(id), 0) FROM results")
     return last - len(games), last
 

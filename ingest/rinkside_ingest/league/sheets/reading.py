@@ -3,7 +3,9 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain, repeat
+from operator import eq
 from typing import Any, get_args
 
 import msgspec
@@ -38,6 +40,7 @@ ENTRIES = {
 }
 MAX_PLAYERS = 20_000
 _DETAILS = ("ending", "forfeited_by", "stage", "round", "slot", "date_kind", "settings")
+_NOT_OF_A_GAME = ("entry", "date_kind", "settings")
 
 
 class Terms(Settings, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -74,7 +77,8 @@ def read(
         del columns["round"]
     shown = dates.orders_shown(column(layout, columns["date"])) if "date" in columns else {}
     reader = _Reader(layout, columns, partial(dates.date, shown, order))
-    reader.table.each(reader.totals if holds_totals(columns) else reader.entry, progress)
+    read_row = reader.totals if holds_totals(columns) else reader.entry
+    reader.table.each(read_row, reader.plain_games, progress)
     if not (reader.found.names or reader.found.dates):
         raise in_file(layout.place, None, "there are no results under its headings.")
     reader.found.notes = _notes(layout, columns, reader.found) + reader.table.notes[:5]
@@ -90,6 +94,7 @@ class _Reader:
     def __init__(self, layout: Layout, columns: Columns, date: Parser) -> None:
         self.found, self._numbers = Reading(layout.file), dict[str, PlayerId]()
         self.byes: list[int] = []
+        self._key = lru_cache(None, typed=True)(_key_of_player)
         score = cells.goal_totals if holds_totals(columns) else cells.score
         parsers = _PARSERS | dict.fromkeys(("home", "away", "player"), self._player)
         self.table = Table(layout, columns, parsers | {"date": date, "score": score})
@@ -97,6 +102,31 @@ class _Reader:
             entry: [each for each in (*fields, *_DETAILS) if each in columns]
             for entry, fields in ENTRIES.items()
         }
+
+    def plain_games(self, numbers: range, columns: dict[str, Row]) -> bool:
+        """Each row must be a sound game between two players. Until that is sure, none is noted."""
+        if "home" not in columns or any(any(columns.pop(each, ())) for each in _NOT_OF_A_GAME):
+            return False
+        home, away = columns.pop("home"), columns.pop("away")
+        try:
+            values = {name: self.table.parsed(name, each) for name, each in columns.items()}
+            home_keys, away_keys = (list(map(self._key, side)) for side in (home, away))
+        except UserError:
+            return False
+        keys = {*home_keys, *away_keys}
+        crowded = len(self._numbers) + len(keys) > MAX_PLAYERS
+        if crowded or None in keys or any(map(eq, home_keys, away_keys)):
+            return False
+        both = self.table.parsed("home", chain.from_iterable(zip(home, away, strict=True)))
+        values |= {"home": both[::2], "away": both[1::2], "source": ["import"] * len(numbers)}
+        if "score" in values:
+            values["home_goals"], values["away_goals"] = map(
+                list, zip(*values["score"], strict=True)
+            )
+        fields = (values.get(f) or repeat(Result._field_defaults[f]) for f in Result._fields)
+        self.found.games += map(Result._make, zip(*fields, strict=False))
+        self.found.game_rows += numbers
+        return True
 
     def entry(self, number: int, row: Row) -> None:
         entry = (self.table.values(number, row, ("entry",)) or {}).get("entry", "game")
@@ -185,6 +215,10 @@ class _Reader:
         elif not _is_mixed_case(names[number]) and _is_mixed_case(name):
             names[number] = name
         return number
+
+
+def _key_of_player(cell: object) -> str | None:
+    return None if cells.is_bye(cell) else name_key(cells.name(cell))
 
 
 def _is_mixed_case(name: str) -> bool:

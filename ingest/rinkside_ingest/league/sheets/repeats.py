@@ -29,7 +29,7 @@ class Repeats(NamedTuple):
 
 
 def repeats(games: Sequence[Game], stored: Sequence[Version], files: Iterable[Earlier]) -> Repeats:
-    dated = {n: game for n, game in enumerate(games) if game.date} if stored else {}
+    dated = {n: game for n, game in enumerate(games) if game.date}
     by_date = matches(dated, [each for each in stored if each.date])
     for n in _on_days_that_differ(dated, stored, by_date):
         del by_date[n]
@@ -67,7 +67,7 @@ class _Rest:
 
     def __init__(self, games: Sequence[Game], stored: Sequence[Version], found: Pairs) -> None:
         self._length, self._taken = len(games), set(found.values())
-        self._games = {n: game for n, game in enumerate(games) if n not in found} if stored else {}
+        self._games = {n: game for n, game in enumerate(games) if n not in found}
         self._stored: dict[int, list[Version]] = {}
         for each in stored if self._games else ():
             if each.id not in self._taken:

@@ -1,8 +1,9 @@
-"""The rows under the headings, read one at a time, with every fault kept for one message."""
+"""The rows under the headings, with every fault kept for one message."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from rinkside_core.errors import UserError
@@ -16,6 +17,8 @@ Parser = Callable[[object], Any]
 Row = Sequence[object]
 # Told how much of a step is done, from 0 to 1.
 Progress = Callable[[float], None]
+# Given rows' numbers and each field's cells, it reads them all, or none and says so.
+PlainReader = Callable[[range, dict[str, Row]], bool]
 MAX_FAULTS, BATCH = 20, 2000
 _SUMS = {"total", "totals", "sum", "grand total", "celkem", "soucet"}
 
@@ -35,20 +38,26 @@ class Table:
         self._heading_words = set(map(_word, self._headings))
         self.notes: list[str] = []
 
-    def each(self, read: Callable[[int, Row], None], progress: Progress) -> None:
-        if heading := self.layout.header_row:
-            self._refuse_swallowed(heading, self.layout.rows[heading - 1])
-        for number, row in self._filled(progress):
-            if self._refuse_swallowed(number, row):
-                continue
-            if self.layout.encoding and any(map(text, row[len(self._headings) :])):
-                self.fault(number, None, "it has more cells than headings. Look for a stray comma.")
-            elif self._is_not_data(row):
-                self.notes.append(f"Row {number} holds sums or headings, and was left alone.")
-            else:
-                read(number, row)
+    def each(
+        self, read: Callable[[int, Row], None], read_plain: PlainReader, progress: Progress
+    ) -> None:
+        """A batch is read by columns, in a tenth of the time, unless a row needs a closer look."""
+        rows, heading = self.layout.rows, self.layout.header_row
+        if heading:
+            self._refuse_swallowed(heading, rows[heading - 1])
+        for start in range(heading, len(rows), BATCH):
+            progress(start / len(rows))
+            batch = rows[start : start + BATCH]
+            numbers = range(start + 1, start + 1 + len(batch))
+            if not ((columns := self._even(batch)) and read_plain(numbers, columns)):
+                for number, row in zip(numbers, batch, strict=True):
+                    if self._is_data(number, row):
+                        read(number, row)
         if self._faults:
             raise BadRows(self._faults)
+
+    def parsed(self, field: str, cells: Iterable[object]) -> list[Any]:
+        return list(map(self._parsers[field], cells))
 
     def values(self, number: int, row: Row, fields: Sequence[str]) -> dict[str, Any] | None:
         """Of those fields that have a column. None if any is at fault."""
@@ -71,6 +80,27 @@ class Table:
         self._faults.append(f"{self.layout.place}, row {number}{column}: {cause}")
         if len(self._faults) >= MAX_FAULTS:
             raise BadRows(self._faults)
+
+    def _even(self, batch: Sequence[Row]) -> dict[str, Row] | None:
+        """Each field's cells, if every row is as wide as the headings and on one line."""
+        if set(map(len, batch)) != {len(self._headings)}:
+            return None
+        if line_breaks("".join(map(str, set(chain.from_iterable(batch))))):
+            return None
+        cells = list(zip(*batch, strict=True))
+        return {field: cells[index] for field, index in self.columns.items()}
+
+    def _is_data(self, number: int, row: Row) -> bool:
+        filled = any(not isinstance(cell, str) or cell.strip() for cell in row)
+        if not filled or self._refuse_swallowed(number, row):
+            return False
+        if self.layout.encoding and any(map(text, row[len(self._headings) :])):
+            self.fault(number, None, "it has more cells than headings. Look for a stray comma.")
+        elif self._is_sums_or_headings(row):
+            self.notes.append(f"Row {number} holds sums or headings, and was left alone.")
+        else:
+            return True
+        return False
 
     def _refuse_swallowed(self, number: int, row: Row) -> bool:
         """Two stray quotation marks make one cell of the rows between them, in any column."""
@@ -102,16 +132,8 @@ class Table:
             self.fault(number, field, str(error)[0].lower() + str(error)[1:])
         self._unsettled |= isinstance(error, Unsettled)
 
-    def _filled(self, progress: Progress) -> Iterator[tuple[int, Row]]:
-        rows, first = self.layout.rows, self.layout.header_row
-        for number, row in enumerate(rows[first:], first + 1):
-            if number % BATCH == 0:
-                progress(number / len(rows))
-            if any(not isinstance(cell, str) or cell.strip() for cell in row):
-                yield number, row
-
-    def _is_not_data(self, row: Row) -> bool:
-        """Headings that are repeated, or a row of sums. A player may yet be called Total."""
+    def _is_sums_or_headings(self, row: Row) -> bool:
+        """A player may yet be called Total."""
         first = _word(next(cell for cell in row if cell != ""))
         if first in _SUMS:
             names = [n for field, n in self.columns.items() if field in ("home", "away", "player")]
