@@ -1,6 +1,6 @@
 """What a folder says of each of its pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from rinkside_dashboard.league.office import Office
@@ -16,3 +16,5 @@ class Page(NamedTuple):
     # Within its section, the lowest first. The first page of all is also at /.
     place: int
     show: Callable[[Office], None]
+    # Works out slow figures, from the address's choices, while the browser is still starting.
+    ahead: Callable[[Office, Mapping[str, str]], None] | None = None

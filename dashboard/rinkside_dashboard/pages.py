@@ -28,4 +28,5 @@ def show_page(office: Office) -> None:
     page = st.navigation(menu, position="top")
     st.set_page_config(f"{page.title} · rinkside")
     kit.dress({each.url_path: each.title for each in menu[""]}, page.url_path)
+    kit.offer_files_of(page.url_path)
     page.run()

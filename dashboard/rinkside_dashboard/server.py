@@ -10,9 +10,11 @@ from typing import Any
 import streamlit as st
 import uvicorn
 from starlette.routing import BaseRoute
+from starlette.types import ASGIApp
 from streamlit.web.bootstrap import load_config_options
 
 from rinkside_core.messages import Checkup, Live, Pose, Reply
+from rinkside_dashboard.ahead import Ahead, warm_up
 from rinkside_dashboard.guard.connections import Counted, allow_many_files
 from rinkside_dashboard.guard.gate import Gate
 from rinkside_dashboard.guard.keys import Keys
@@ -27,6 +29,7 @@ from rinkside_dashboard.pushed.doctor_desk import DoctorDesk, Health
 from rinkside_dashboard.pushed.drawing import Poses
 from rinkside_dashboard.pushed.level_desk import LevelDesk
 from rinkside_dashboard.pushed.routes import pushed_routes
+from rinkside_dashboard.stats.kit.files import csv_route
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.history import History
 from rinkside_ingest.league.sheets.book import MAX_BYTES
@@ -70,7 +73,7 @@ MAX_MESSAGE_BYTES = 1 << 18
 TURN_S = 0.5
 
 
-def dashboard(office: Office, poses: Poses, doctor: DoctorDesk) -> st.App:
+def dashboard(office: Office, poses: Poses, doctor: DoctorDesk) -> ASGIApp:
     load_config_options(STREAMLIT)
 
     turns = Turns()
@@ -80,7 +83,8 @@ def dashboard(office: Office, poses: Poses, doctor: DoctorDesk) -> st.App:
         with turns.taken():
             show_page(office)
 
-    return st.App(main, routes=own_routes(office, poses, doctor))
+    routes = [csv_route(turns.taken), *own_routes(office, poses, doctor)]
+    return Ahead(st.App(main, routes=routes), office, turns.taken)
 
 
 def own_routes(office: Office, poses: Poses, doctor: DoctorDesk) -> list[BaseRoute]:
@@ -138,6 +142,6 @@ def run_dashboard(
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=1,
         )
-        warming = beside(history.warm_up, lambda: None, None)
+        warming = beside(lambda: warm_up(office), lambda: None, None)
         with clerk(office), office.keeper.running(), history.digests.kept_up(), warming:
             _Server(config, ready, stopping).run([listener])

@@ -1,12 +1,14 @@
 """What the statistics pages are made of."""
 
+import re
+
 import numpy as np
 import pytest
 
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.kit import charts, markup
 from rinkside_dashboard.stats.kit.axes import axis
-from rinkside_dashboard.stats.kit.tables import as_csv
+from rinkside_dashboard.stats.kit.files import ROWS_AT_A_TIME, csv_parts
 
 ODD = '<b onclick="x">'
 
@@ -15,8 +17,14 @@ ODD = '<b onclick="x">'
 def shown(monkeypatch):
     bodies = []
     monkeypatch.setattr(markup.st, "html", bodies.append)
-    monkeypatch.setattr(markup.st, "download_button", lambda *_, **__: None)
+    monkeypatch.setattr(markup.st, "session_state", {})
+    monkeypatch.setattr(markup.st, "query_params", {})
+    kit.offer_files_of("page")
     return bodies
+
+
+def as_csv(rows):
+    return b"".join(csv_parts(lambda: rows))
 
 
 def test_text_stays_text_in_every_part(shown):
@@ -64,6 +72,38 @@ def test_a_long_table_says_what_it_leaves_to_the_file(shown):
     kit.table([{"n": n} for n in range(1500)], "t", limit=3)
     assert shown[0].count("<td") == 3
     assert "The first 3 of 1,500 rows" in shown[0]
+
+
+def test_a_long_file_has_one_heading_and_the_mark_for_a_late_accent():
+    names = [*(f"p{n}" for n in range(2 * ROWS_AT_A_TIME)), "Šimek"]
+    text = as_csv({"Player": name} for name in names).decode()
+    assert text.splitlines() == ["\ufeffPlayer", *names]
+
+
+@pytest.mark.parametrize(
+    ("sort", "names", "next_sort"),
+    [
+        ("", "bAcd", "-t.Points"),
+        ("-t.Points", "cbdA", "t.Points"),
+        ("t.Points", "bdcA", "-t.Points"),
+        ("t.Name", "Abcd", "-t.Points"),
+        ("t.Record", "dAbc", "-t.Points"),
+        ("-t.Day", "Acbd", "-t.Points"),
+        ("other.Name", "bAcd", "-t.Points"),
+        ("t.<b>", "bAcd", "-t.Points"),
+    ],
+)
+def test_a_table_is_sorted_as_its_address_says_before_it_is_cut(shown, sort, names, next_sort):
+    lines = [("b", 9, "10–0", "2026-12-01"), ("A", None, "9–1", "2027-02-01")]
+    lines += [("c", np.int32(10), "10–2", "2027-01-04"), ("d", 9.0, "2–0", None)]
+    rows = [
+        {"Name": name, "Points": points, "Record": record, "Day": kit.day(day)}
+        for name, points, record, day in lines
+    ]
+    markup.st.query_params |= {"season": "a&b", "sort": sort}
+    kit.table(rows, "t", sortable=True, part=range(1, 4))
+    assert re.findall(r'"words">(\w)<', shown[0]) == list(names[1:])
+    assert f'href="?season=a%26b&amp;sort={next_sort}">Points<' in shown[0]
 
 
 def test_an_axis_holds_every_value():

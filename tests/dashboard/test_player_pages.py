@@ -26,7 +26,7 @@ def sent(hall, address):
 
 def first_file(page):
     with page.expect_download() as saving:
-        page.get_by_role("button", name="Download CSV").first.click()
+        page.get_by_role("link", name="Download CSV").first.click()
     return list(csv.reader(saving.value.path().read_text("utf-8-sig").splitlines()))
 
 

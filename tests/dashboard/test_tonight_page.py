@@ -30,7 +30,7 @@ def test_a_reader_follows_a_season(hall, start):
     page.locator(".rs-recap p").click()
     assert f"2. {ODD}, 3 points" in page.evaluate("getSelection().toString()")
     with page.expect_download() as download:
-        page.locator(".st-key-csv_results button").click()
+        page.locator("[href$='/results.csv']").click()
     assert "2026-11-02,'=1+1,Cy,6,0" in download.value.path().read_text()
 
     page.get_by_role("combobox", name="Night").click()

@@ -62,7 +62,7 @@ class Gate:
         path, address = asking.scope["path"], address_of(asking)
         if why := foreign(asking.headers):
             return 403, why
-        cost = PRINT_COST if path.startswith("/print/") else 1
+        cost = PRINT_COST if path.startswith(("/print/", "/csv/")) else 1
         if address not in LOCAL and not self._requests.spend(address, cost):
             return 429, "Too many requests from this device. Wait a moment."
         if path.startswith(UPLOAD):

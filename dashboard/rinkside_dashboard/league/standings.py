@@ -28,7 +28,7 @@ def show(office: Office) -> None:
     if not season or not (read := reading(office.league, season)).rows:
         no_results()
         return
-    show_table(read.rows, season)
+    show_table(read.rows, season, sortable=True)
     guests = [GUEST_WORDS] * any(row.guest for row in read.rows)
     order = f"Order: {', '.join(order_of(read.record))}."
     kit.note(" ".join([order, _attendance_words(read), *guests, *read.notes]))
@@ -38,7 +38,9 @@ def show(office: Office) -> None:
         _lots(office, read)
 
 
-def show_table(rows: list[Standing], season: Season, group: str = "") -> None:
+def show_table(
+    rows: list[Standing], season: Season, group: str = "", sortable: bool = False
+) -> None:
     scope = kit.Scope(season.rules, season)
     lines = [
         {
@@ -49,7 +51,8 @@ def show_table(rows: list[Standing], season: Season, group: str = "") -> None:
         }
         for row, line in zip(rows, shown(rows, season), strict=True)
     ]
-    kit.table(lines, f"standings-{group or 'all'}", hints=_HEADINGS, limit=ROWS_SHOWN)
+    name = f"standings-{group or 'all'}"
+    kit.table(lines, name, hints=_HEADINGS, limit=ROWS_SHOWN, sortable=sortable)
 
 
 def _attendance_words(read: Reading) -> str:

@@ -37,6 +37,7 @@ def show(office: Office) -> None:
         )
 
 
+@kit.together()
 def _chosen(archive: Archive, pucks: dict[str, Entry]) -> None:
     labels = {name: label(entry) for name, entry in pucks.items()}
     entry = pucks[kit.choose("Goal, no-goal or review", "puck", labels, wide=True)]

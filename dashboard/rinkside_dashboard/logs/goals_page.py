@@ -19,6 +19,7 @@ def show(office: Office) -> None:
 
 
 @st.fragment(run_every=5)
+@kit.together()
 def _goals(archive: Archive, table: str | None) -> None:
     goals = latest_goals(archive, GOALS, table)
     if not goals:

@@ -12,6 +12,7 @@ from rinkside_dashboard.stats.results import HINTS, LEFT_OUT, Results, line_cell
 LATEST = 20
 
 
+@kit.together()
 def show(office: Office) -> None:
     with kit.filters():
         results = Results(office.history, kit.scope(office))
@@ -92,4 +93,4 @@ def _meetings(results: Results, ours: Appearances) -> None:
         kit.section("By season", whose)
         names = results.seasons.items()
         rows = [{"Season": name, **line_cells(seasons[n])} for n, name in names if n in seasons]
-        kit.table(rows, "meetings-by-season", hints=HINTS)
+        kit.table(rows, "meetings-by-season", hints=HINTS, sortable=True)

@@ -47,7 +47,7 @@ def show_row(results: Results, player: PlayerId) -> None:
     if not rows:
         kit.empty("No games here yet.", "Choose another player, season or rule book above.")
         return
-    kit.table(rows, "opponents", hints=HINTS, wide_only=("GF", "GA"))
+    kit.table(rows, "opponents", hints=HINTS, wide_only=("GF", "GA"), sortable=True)
     kit.rests_on(len(results.seen.of(player)), f"{LEFT_OUT} The highest rated comes first.")
 
 

@@ -1,7 +1,5 @@
 """One night's results, what they did to the table, and a recap to send round."""
 
-import streamlit as st
-
 from rinkside_core.league.model import Date, Result
 from rinkside_core.plurals import counted_as
 from rinkside_core.stats.games import was_played
@@ -16,6 +14,7 @@ from rinkside_ingest.league.playoffs import bracket_of
 CARDS, TABLE_ROWS = 12, 16
 
 
+@kit.together()
 def show(office: Office, scope: kit.Scope, read: Reading, date: Date | None) -> None:
     """With no date, the season's results, which then have none."""
     games = office.history.cached_by_league(
@@ -29,11 +28,12 @@ def show(office: Office, scope: kit.Scope, read: Reading, date: Date | None) -> 
     )
     _tiles(best, read, scope)
     _results(games[::-1], read, scope)
-    left, right = st.columns([3, 2])
+    left, right = kit.columns([3, 2])
     with left:
         kit.section("Movers in the standings" if date else "Standings")
         rows = [_move(each, scope, bool(date)) for each in table]
-        kit.table(rows, "movers", limit=TABLE_ROWS, hints={"Night": "Wins, losses and ties"})
+        hints = {"Night": "Wins, losses and ties"}
+        kit.table(rows, "movers", limit=TABLE_ROWS, hints=hints, sortable=True)
     with right:
         kit.section("Recap", "Tap or hold the text to select all of it, then copy it.")
         heading = ", ".join(filter(None, [read.season.name, date and kit.day_words(date)]))

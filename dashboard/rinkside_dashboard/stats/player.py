@@ -1,7 +1,6 @@
 """One player's page. With nobody chosen, it is the ranking."""
 
 import numpy as np
-import streamlit as st
 
 from rinkside_core.league.model import PlayerId
 from rinkside_core.plurals import counted_as
@@ -16,6 +15,7 @@ from rinkside_dashboard.stats.results import HINTS, LEFT_OUT, Results, line_cell
 LATEST, BEST_WINS, RIVALS = 10, 5, 5
 
 
+@kit.together()
 def show(office: Office) -> None:
     with kit.filters():
         results = Results(office.history, kit.scope(office))
@@ -35,7 +35,7 @@ def show(office: Office) -> None:
         _seasons(results, lines)
         return
     _rating(results, player)
-    left, right = st.columns(2)
+    left, right = kit.columns(2)
     with left:
         _latest(results, own)
         _best_wins(results, own)
@@ -110,7 +110,7 @@ def _seasons(results: Results, lines: SeasonLines) -> None:
         season = kit.Cell(name + " (totals)" * bool(lines.from_totals[n]), href=href)
         rows.append({"Season": season, **line_cells(line), "Won": kit.share(line.share)})
     kit.section("Seasons")
-    kit.table(rows, "seasons", hints=HINTS, wide_only=("GF", "GA"))
+    kit.table(rows, "seasons", hints=HINTS, wide_only=("GF", "GA"), sortable=True)
 
 
 def _latest(results: Results, own: Appearances) -> None:

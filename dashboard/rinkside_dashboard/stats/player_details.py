@@ -1,7 +1,6 @@
 """The part of the Player page that only a table can tell."""
 
 import numpy as np
-import streamlit as st
 
 from rinkside_core.books.shelf import BOOKS
 from rinkside_core.league.model import PlayerId
@@ -33,12 +32,12 @@ def show(office: Office, scope: kit.Scope, player: PlayerId) -> None:
         return
     side = (games.away[details.rows] == player).astype(int)
     league = player_habits.league_of(history, scope)
-    left, right = st.columns(2)
+    left, right = kit.columns(2)
     with left:
         _periods(details, side, BOOKS[scope.rules].periods)
     with right:
         _comebacks(scoring.comebacks(details, side), games[details.rows])
-    _shots(details, side, games[details.rows], league)
+    _shots(details, side, games[details.rows], league, bool(BOOKS[scope.rules].rods))
     player_habits.show(details, side, scope, league)
 
 
@@ -82,7 +81,9 @@ def _comebacks(found: scoring.Comebacks, games: Games) -> None:
     kit.rests_on(len(games), kind="at a table")
 
 
-def _shots(details: Details, side: Column, games: Games, league: player_habits.League) -> None:
+def _shots(
+    details: Details, side: Column, games: Games, league: player_habits.League, has_rods: bool
+) -> None:
     speeds, puck = scoring.speeds(details, side), habits.on_the_puck(details, side)
     kit.section("Shots and possession")
     tiles = [*_speed_tiles(speeds, games, league.median_mps), *_puck_tiles(puck)]
@@ -92,7 +93,7 @@ def _shots(details: Details, side: Column, games: Games, league: player_habits.L
         _speed_chart(speeds)
     else:
         kit.note("No goal was timed. That takes a table with beams in its nets.")
-    if not puck:
+    if has_rods and not puck:
         kit.note("Possession was not estimated. That takes a table with sensors on its rods.")
 
 

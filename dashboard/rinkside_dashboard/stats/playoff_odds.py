@@ -1,5 +1,7 @@
 """The playoff odds on the Season race page."""
 
+from collections.abc import Mapping
+
 from rinkside_core.errors import UserError
 from rinkside_core.league.reasons import playoff_words
 from rinkside_core.plurals import counted_as
@@ -23,22 +25,30 @@ _HINTS = {
 
 
 def choose_places(office: Office, read: Reading) -> int | None:
-    """The rule book gives no bracket size, so the league's last is the first guess."""
-    season = read.season
-    if (
-        not has_odds(season.rules)
-        or read.record.totals
-        or not read.rows
-        or _is_settled(office, read)
-    ):
+    if not _is_open(office, read):
         return None
-    drawn = (
-        seeding_of(office.league, s, "playoff") for s in office.history.peers(season.rules, season)
-    )
+    return kit.choose("Playoff places", "places", *_sizes(office, read)) or None
+
+
+def ahead(office: Office, read: Reading, query: Mapping[str, str]) -> None:
+    if _is_open(office, read):
+        options, usual = _sizes(office, read)
+        named = [size for size in options if str(size) == query.get("places")]
+        _outlook(office, read, next(n for n in (*named, usual, ALL) if n in options) or None)
+
+
+def _is_open(office: Office, read: Reading) -> bool:
+    racing = has_odds(read.season.rules) and read.rows and not read.record.totals
+    return bool(racing) and not _is_settled(office, read)
+
+
+def _sizes(office: Office, read: Reading) -> tuple[dict[int, str], int]:
+    """The rule book gives no bracket size, so the league's last is the first guess."""
+    seasons = office.history.peers(read.season.rules, read.season)
+    drawn = (seeding_of(office.league, each, "playoff") for each in seasons)
     usual = next((len(each.seeds) for each in drawn if each), 8 if len(read.rows) > 8 else ALL)
     sizes = sorted({size for size in (*SIZES, usual) if 0 < size < len(read.rows)})
-    options = {ALL: "All eligible"} | {size: f"Top {size}" for size in sizes}
-    return kit.choose("Playoff places", "places", options, usual) or None
+    return {ALL: "All eligible"} | {size: f"Top {size}" for size in sizes}, usual
 
 
 def show(office: Office, read: Reading, scope: kit.Scope, places: int | None) -> None:
@@ -48,9 +58,7 @@ def show(office: Office, read: Reading, scope: kit.Scope, places: int | None) ->
         kit.empty("The race is over", "The bracket is drawn, or the season closed.", season_page)
         return
     try:
-        found = office.history.cached_by_league(
-            ("odds", read.season.id, places), lambda: _outlook(office, read, places)
-        )
+        found = _outlook(office, read, places)
     except UserError as error:
         kit.empty("No odds for this season yet", f"{error} Check its dates.", season_page)
         return
@@ -58,7 +66,7 @@ def show(office: Office, read: Reading, scope: kit.Scope, places: int | None) ->
     rows = [_row(read, odds[row.player_id], scope) for row in read.rows]
     if not (found.left.dates or found.left.games):
         rows = [{**row, "Projected": "", "Range": ""} for row in rows]
-    kit.table(rows, "playoff-odds", hints=_HINTS, wide_only=_DETAILS)
+    kit.table(rows, "playoff-odds", hints=_HINTS, wide_only=_DETAILS, sortable=True)
     kit.rests_on(len(read.counted), _assumptions(found, read, places))
 
 
@@ -68,8 +76,12 @@ def _is_settled(office: Office, read: Reading) -> bool:
 
 def _outlook(office: Office, read: Reading, places: int | None) -> Outlook:
     league, season = office.league, read.season
-    now = office.history.ratings(season.rules, season).now
-    return outlook(read.record, now, places, open_date(league, season), fixtures(league, season))
+
+    def simulate() -> Outlook:
+        now, due = office.history.ratings(season.rules, season).now, fixtures(league, season)
+        return outlook(read.record, now, places, open_date(league, season), due)
+
+    return office.history.cached_by_league(("odds", season.id, places), simulate)
 
 
 def _row(read: Reading, odds: Odds, scope: kit.Scope) -> kit.Row:

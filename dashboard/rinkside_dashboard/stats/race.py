@@ -1,5 +1,7 @@
 """The Season race page: the points so far, and the playoff odds."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from rinkside_core.books.season_shelf import SEASON_RULES
@@ -15,6 +17,7 @@ LINES, TICKS = len(kit.COLOURS), 5
 _AXES = {"Date": "", "Round": "Round", "Games": "Games, in the order they were entered"}
 
 
+@kit.together()
 def show(office: Office) -> None:
     with kit.filters():
         scope = kit.scope(office, all_seasons=False)
@@ -33,8 +36,19 @@ def show(office: Office) -> None:
         _leaders(read, scope)
         if has_odds(scope.rules):
             playoff_odds.show(office, read, scope, places)
-        found = office.history.cached_by_league(("race", read.season.id), lambda: race(read.record))
-        _points(found, read)
+        _points(_race(office, read), read)
+
+
+def ahead(office: Office, query: Mapping[str, str]) -> None:
+    if not (season := kit.likely_season(office, query)):
+        return
+    if (read := reading(office.league, season)).rows and not read.record.totals:
+        playoff_odds.ahead(office, read, query)
+        _race(office, read)
+
+
+def _race(office: Office, read: Reading) -> Race:
+    return office.history.cached_by_league(("race", read.season.id), lambda: race(read.record))
 
 
 def _progress(read: Reading) -> str:

@@ -14,13 +14,17 @@ def show(results: Results) -> None:
         return
     unrated = results.careers.keys() - results.ranked
     players = [*results.ranked, *(each for each in results.names if each in unrated)]
-    places = range(len(players))
+    rows = results.history.cached_by_league(
+        ("ranking", results.scope, results.games),
+        lambda: [_row(results, place, player) for place, player in enumerate(players)],
+    )
     kit.table(
-        [_row(results, n, players[n]) for n in choose_places("Places", "places", places)],
+        rows,
         "ratings",
         hints=HINTS,
         wide_only=("GP", "W", "L", "T", "GF", "GA"),
-        everything=lambda: (_row(results, n, players[n]) for n in places),
+        part=choose_places("Places", "places", range(len(rows))),
+        sortable=True,
     )
     kit.rests_on(len(results.games), f"{LEFT_OUT} {_explanation(results)}")
 

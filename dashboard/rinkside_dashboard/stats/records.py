@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import streamlit as st
 
 from rinkside_core.stats.appearances import Runs, highest, runs
 from rinkside_core.stats.careers import whole_seasons
@@ -18,6 +17,7 @@ _KINDS = {"players": "Players", "streaks": "Streaks", "games": "Games", "goals":
 Board = tuple[str, list[kit.Row]]
 
 
+@kit.together()
 def show(office: Office) -> None:
     with kit.filters():
         results = Results(office.history, kit.scope(office))
@@ -41,7 +41,7 @@ def _lay_out(boards: list[Board], across: int) -> None:
     if not boards:
         kit.empty("Nobody holds one of these yet.", "Come back after a few more games.")
     for start in range(0, len(boards), across):
-        for column, (heading, rows) in zip(st.columns(across), boards[start:], strict=False):
+        for column, (heading, rows) in zip(kit.columns(across), boards[start:], strict=False):
             with column:
                 kit.section(heading)
                 name = heading.lower().replace(" ", "-")

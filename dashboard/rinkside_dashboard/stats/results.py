@@ -1,6 +1,7 @@
 """The results that a page's filters choose, and the ways that the players' pages show them."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from rinkside_core.stats.careers import Line, SeasonLines, careers, season_lines
 from rinkside_core.stats.games import ENDINGS, STAGES, Games
 from rinkside_core.stats.ratings import Ratings
 from rinkside_core.stats.strengths import Strengths
+from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.stats import kit
 from rinkside_ingest.history import History
 
@@ -127,6 +129,12 @@ class Results:
 
 
 _ADD = kit.Cell("Import a spreadsheet", href="/spreadsheets")
+
+
+def rate_ahead(office: Office, query: Mapping[str, str]) -> None:
+    """Each new result means a new fit."""
+    if season := kit.likely_season(office, query):
+        office.history.ratings(season.rules, season if "season" in query else None)
 
 
 def line_cells(line: Line) -> dict[str, object]:

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-import streamlit as st
-
 from rinkside_core.events import Fault
 from rinkside_core.words import MEANINGS
 from rinkside_dashboard.logs.level_rows import level_rows
@@ -83,7 +81,7 @@ def _slopes(rows: list[Row]) -> None:
     ticks, tables = time_ticks(min(times) - 1, max(times) + 1), defaultdict(list)
     for at_s, row in zip(times, rows, strict=True):
         tables[row["Table"]].append((at_s, row))
-    for (angle, title), column in zip(SLOPES.items(), st.columns(2), strict=True):
+    for (angle, title), column in zip(SLOPES.items(), kit.columns(2), strict=True):
         lines = [
             kit.Series(name, [t for t, _ in own], [row[angle] for _, row in own], shape="steps")
             for name, own in sorted(tables.items())

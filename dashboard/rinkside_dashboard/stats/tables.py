@@ -31,7 +31,12 @@ def show(office: Office) -> None:
         table = kit.choose("Table", "table", tables) or None
     if not scope:
         st.fragment(LOGS[view], run_every=REFRESH_S)(history, table)
-        return
+    else:
+        _figures(history, view, scope, table)
+
+
+@kit.together()
+def _figures(history: History, view: str, scope: kit.Scope, table: str | None) -> None:
     note_backlog(history)
     if view == "fairness":
         table_fairness.show(history, scope, table)

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from rinkside_core.rink import ENDS, FIGURES, ROD_NAMES
 from rinkside_core.table import TOLERANCE_DEG
@@ -51,7 +50,7 @@ def _rods(rows: list[Row], window: Window, step: str) -> None:
     by_rod = {name: [row for row in rows if row["rod"] == name] for name in ROD_NAMES}
     # One scale for both ends.
     scale = (0, max(row[field] or 0 for row in rows))
-    for end, column in zip(ENDS, st.columns(2), strict=True):
+    for end, column in zip(ENDS, kit.columns(2), strict=True):
         lines = [
             _line(figure.replace("_", " "), own, field, window)._replace(colour=colour)
             for figure, colour in zip(FIGURES, kit.COLOURS, strict=False)
@@ -67,7 +66,7 @@ def _tilt(traces: Traces, window: Window) -> None:
     if not (traces.tilt or traces.tilt_before):
         kit.note("No tilt was measured. Add [level] to the table's file, and calibrate its sensor.")
         return
-    for (way, title), column in zip(SLOPES.items(), st.columns(2), strict=True):
+    for (way, title), column in zip(SLOPES.items(), kit.columns(2), strict=True):
         last, low, high = (f"{way}{part}_deg" for part in ("", "_min", "_max"))
         held = [traces.tilt_before | {"time": window.start_ns}] if traces.tilt_before else []
         times = [row["time"] / SECOND for row in held + traces.tilt]
@@ -98,7 +97,7 @@ def _health(rows: list[Row], window: Window, step: str) -> None:
         f"Bad edges each {step}": {"glitches": "glitches, filtered out", "lost": "lost"},
     }
     for (title, fields), column in zip(
-        charts.items(), [*st.columns(2), *st.columns(2)], strict=True
+        charts.items(), [*kit.columns(2), *kit.columns(2)], strict=True
     ):
         lines = [_line(name, rows, field, window) for field, name in fields.items()]
         scale, style = _LOAD if "cpu" in fields else _COUNT

@@ -1,5 +1,7 @@
 """The front page: the tables now, and the latest night."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from rinkside_core.league.model import Date, Season
@@ -42,6 +44,11 @@ def show(office: Office) -> None:
     _watch(office, seen)
 
 
+def ahead(office: Office, query: Mapping[str, str]) -> None:
+    if season := _season(office, query.get("date")):
+        reading(office.league, season)
+
+
 def _troubles(office: Office) -> list[str]:
     failed = ["The automatic backup failed. The Backups page says why."]
     stopped = office.stopped()
@@ -75,6 +82,7 @@ def _title(office: Office, scope: kit.Scope, date: Date | None, chosen: bool) ->
         kit.title("League night" if chosen else "Latest night", scope.label, kit.day_words(date))
 
 
+@kit.together()
 def _hall() -> None:
     kit.section("In the hall")
     kit.links(
@@ -86,7 +94,7 @@ def _hall() -> None:
 
 
 def _calls_and_health(office: Office) -> None:
-    events, health = st.columns(2)
+    events, health = kit.columns(2)
     with events:
         kit.section("Latest calls")
         if rows := office.history.cached("calls", lambda: event_rows(office.archive, EVENTS)):

@@ -7,13 +7,11 @@ season joins the all-time figures only in a folder that has no real one, such as
 
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from rinkside_core.books.names import Rules
-from rinkside_core.errors import UserError
 from rinkside_core.league.model import Player, PlayerId, Season, Totals
 from rinkside_core.stats.details import Details
 from rinkside_core.stats.games import Games
@@ -55,12 +53,6 @@ class History:
     def edition(self) -> tuple[int, ...]:
         """Differs after any change to the league or the archive."""
         return (*self.league.edition(), self.archive.last_id(), self.digests.edition)
-
-    def warm_up(self) -> None:
-        """Do now what the first reader would wait for. Any trouble is left for a page to tell."""
-        with suppress(UserError):
-            for rules in {each.rules for each in self.seasons()}:
-                self.ratings(rules)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Kept until anything changes, which during a game is every few seconds."""

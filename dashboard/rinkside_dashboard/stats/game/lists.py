@@ -1,6 +1,9 @@
 """The league's games and the tables' own, newest first."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
+import streamlit as st
 
 from rinkside_core.books.names import NAMES
 from rinkside_core.stats.details import Details
@@ -9,13 +12,15 @@ from rinkside_core.stats.games import ENDINGS, STAGES, Games
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.stats import kit
+from rinkside_dashboard.stats.kit.files import ROWS_AT_A_TIME
 from rinkside_ingest.history import History
 
-A_PAGE, MOST = 50, 10_000
+A_PAGE, PAGES_NEAR, PAGES_FAR = 50, 20, 40
 LISTS = {"league": "League results", "tables": "At the tables"}
 _STAGES = {"league": "", "playoff": "playoff", "second": "second event"}
 
 
+@kit.together()
 def show(office: Office) -> None:
     kit.title("Games", note="Choose a score to open its game.")
     if kit.switch("List", "list", LISTS, _first_list(office.history)) == "league":
@@ -34,9 +39,9 @@ def ending_words(ending: str, stage: str) -> str:
     return ", ".join(filter(None, [_STAGES[stage], how]))
 
 
-def result_rows(history: History, games: Games) -> list[kit.Row]:
+def result_rows(history: History, games: Games, part: slice = slice(None)) -> list[kit.Row]:
+    dated, games = not np.isnat(games.day).all(), games[part]
     people, seasons = history.players(), {each.id: each.name for each in history.seasons()}
-    dated = not np.isnat(games.day).all()
     columns = (games.id, games.day, games.season, games.home, games.away, games.home_goals)
     more = (games.away_goals, games.ending, games.stage, games.game)
     return [
@@ -65,12 +70,12 @@ def _league(office: Office) -> None:
         lead = kit.Cell("Import a spreadsheet", href=kit.address("spreadsheets"))
         return kit.empty("No games here yet.", "Run a night, or import past results.", lead)
     kit.table(
-        result_rows(history, games[page]),
+        result_rows(history, games, page),
         "games",
         wide_only=["Season", "Note", "From"],
-        everything=lambda: result_rows(history, games[:MOST]),
+        everything=lambda: _every(len(games), lambda part: result_rows(history, games, part)),
     )
-    return kit.rests_on(len(games), f"Forfeits and byes are not listed. {_limit(len(games))}")
+    return kit.rests_on(len(games), "Forfeits and byes are not listed.")
 
 
 def _of_player(history: History, games: Games) -> Games:
@@ -90,16 +95,16 @@ def _tables(history: History) -> None:
         names = {rules: NAMES[rules] for rules in books}
         details = _of_table(books[kit.switch("Rule book", "rules", names)])
         page = _page(len(details))
-    newest = details.where(np.argsort(details["opened_ns"])[::-1][:MOST])
+    newest = details.where(np.argsort(details["opened_ns"])[::-1])
     kit.table(
         _table_rows(history, newest.where(page)),
         "games",
         wide_only=["Opened", "Table", "Goals as played"],
-        everything=lambda: _table_rows(history, newest),
+        everything=lambda: _every(
+            len(newest), lambda part: _table_rows(history, newest.where(part))
+        ),
     )
-    return kit.rests_on(
-        len(details), f"Live and practice games are here too. {_limit(len(details))}"
-    )
+    return kit.rests_on(len(details), "Live and practice games are here too.")
 
 
 def _reading(history: History) -> None:
@@ -131,12 +136,17 @@ def _table_rows(history: History, details: Details) -> list[kit.Row]:
     ]
 
 
+def _every(games: int, rows: Callable[[slice], list[kit.Row]]) -> Iterator[kit.Row]:
+    for start in range(0, games, ROWS_AT_A_TIME):
+        yield from rows(slice(start, start + ROWS_AT_A_TIME))
+
+
 def _page(games: int) -> slice:
-    starts = range(0, min(games, MOST), A_PAGE)
-    pages = {n: f"{at + 1:,} to {min(at + A_PAGE, games):,}" for n, at in enumerate(starts, 1)}
+    """A long list offers the pages near this one, and others at even steps."""
+    last, word = -(-games // A_PAGE), st.query_params.get("page", "")
+    here = int(word) if word.isdecimal() and len(word) <= len(str(last)) else 1
+    near, far = range(here - PAGES_NEAR, here + PAGES_NEAR), range(1, last, last // PAGES_FAR + 1)
+    numbers = sorted(n for n in {*near, *far, last} if 1 <= n <= last)
+    pages = {n: f"{(n - 1) * A_PAGE + 1:,} to {min(n * A_PAGE, games):,}" for n in numbers}
     number = kit.choose("Newest first", "page", pages, pin=False) if len(pages) > 1 else 1
     return slice((number - 1) * A_PAGE, number * A_PAGE)
-
-
-def _limit(games: int) -> str:
-    return f"The list and its file stop at {MOST:,}: narrow the choice." * (games > MOST)

@@ -1,11 +1,14 @@
 """/games?result=7 or /games?game=ID. With neither, a list to choose from."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.logs.evidence import dress
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.game import chances, corrections, head, lists, play, sensed
+from rinkside_dashboard.stats.results import rate_ahead
 from rinkside_ingest.history import History
 from rinkside_ingest.history.one_game import OneGame, one_game
 
@@ -25,11 +28,17 @@ def show(office: Office) -> None:
     return _game(office.history, found)
 
 
+def ahead(office: Office, query: Mapping[str, str]) -> None:
+    if "result" in query or "game" in query:
+        rate_ahead(office, query)
+
+
 @st.fragment(run_every=LIVE_EVERY_S)
 def _live(history: History, result_id: int | None, game_id: str | None) -> None:
     _game(history, one_game(history, result_id, game_id))
 
 
+@kit.together()
 def _game(history: History, found: OneGame | None) -> None:
     if not found:
         kit.title("No such game")

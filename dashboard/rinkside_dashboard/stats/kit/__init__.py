@@ -20,6 +20,7 @@ from rinkside_dashboard.stats.kit.blocks import (
 )
 from rinkside_dashboard.stats.kit.cells import (
     Cell,
+    Row,
     address,
     change,
     dated,
@@ -34,17 +35,27 @@ from rinkside_dashboard.stats.kit.cells import (
     share,
 )
 from rinkside_dashboard.stats.kit.charts import Mark, Series, bar_chart, line_chart
-from rinkside_dashboard.stats.kit.choices import Scope, choose, filters, scope, switch
+from rinkside_dashboard.stats.kit.choices import (
+    Scope,
+    choose,
+    filters,
+    likely_season,
+    scope,
+    switch,
+)
+from rinkside_dashboard.stats.kit.files import download, offer_files_of
 from rinkside_dashboard.stats.kit.markup import (
     AWAY,
     COLOURS,
     HOME,
     LOGO,
+    columns,
     dress,
     html,
     picture,
+    together,
 )
-from rinkside_dashboard.stats.kit.tables import Row, download, table
+from rinkside_dashboard.stats.kit.tables import table
 
 __all__ = [
     "AWAY",
@@ -63,6 +74,7 @@ __all__ = [
     "bar_chart",
     "change",
     "choose",
+    "columns",
     "dated",
     "day",
     "day_words",
@@ -73,10 +85,12 @@ __all__ = [
     "form",
     "game_link",
     "html",
+    "likely_season",
     "line_chart",
     "links",
     "moment",
     "note",
+    "offer_files_of",
     "pair_link",
     "picture",
     "player_link",
@@ -90,5 +104,6 @@ __all__ = [
     "table",
     "tiles",
     "title",
+    "together",
     "versus",
 ]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rinkside_core.plurals import counted_as
 from rinkside_dashboard.stats.kit.cells import Cell, cell
-from rinkside_dashboard.stats.kit.markup import html
+from rinkside_dashboard.stats.kit.markup import banner, html
 
 
 class Tile(NamedTuple):
@@ -39,7 +39,7 @@ class Versus(NamedTuple):
 
 def title(text: str, kicker: str | None = "", note: str = "") -> None:
     """The banner: small words above the heading, and a line below it."""
-    html("title.html", text=text, kicker=kicker, note=note)
+    banner("title.html", text=text, kicker=kicker, note=note)
 
 
 def section(text: str, note: str = "") -> None:
@@ -73,7 +73,10 @@ def tiles(*figures: Tile) -> None:
 def scores(games: Iterable[Score], large: bool = False) -> None:
     """A card for each game. A large one heads a game's own page."""
     cards = [game._replace(home=cell(game.home), away=cell(game.away)) for game in games]
-    html("banner.html" if large else "scores.html", games=cards)
+    if large:
+        banner("banner.html", games=cards)
+    else:
+        html("scores.html", games=cards)
 
 
 def versus(left: object, right: object, lines: Iterable[Versus]) -> None:

@@ -1,10 +1,14 @@
 """A value with how it is shown, and the addresses of the pages that others lead to."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rinkside_dashboard.stats.kit.choices import Scope
+
+# By heading. A value is text, a number, None for unknown, or a Cell.
+Row = Mapping[str, object]
 
 
 class Cell(NamedTuple):

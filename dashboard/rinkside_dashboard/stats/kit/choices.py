@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from rinkside_core.books.names import NAMES, USUAL_RULES, Rules
 from rinkside_core.league.model import Season
 from rinkside_dashboard.league.office import Office, literal
+from rinkside_dashboard.stats.kit.markup import send_gathered
 
 K = TypeVar("K")
 ALL_SEASONS = "All seasons"
@@ -31,6 +32,7 @@ class Scope(NamedTuple):
 
 def filters() -> DeltaGenerator:
     """`with filters():` puts the choices in it side by side."""
+    send_gathered()
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
 
@@ -93,9 +95,18 @@ def scope(
     return Scope(rules, season)
 
 
+def likely_season(office: Office, query: Mapping[str, str]) -> Season | None:
+    """The one that an address names, or else the latest of its rule book."""
+    seasons = office.history.seasons()
+    named = [each for each in seasons if each.name == query.get("season")]
+    of_book = [each for each in seasons if each.rules == query.get("rules")]
+    return next(iter(named or of_book or seasons), None)
+
+
 def _from_address(
     name: str, options: Mapping[K, str], default: K | None, pin: bool
 ) -> tuple[dict[str, K], str]:
+    send_gathered()
     by_word, key = {str(option): option for option in options}, f"choice_{name}"
     wanted = (st.query_params.get(name), None if default is None else str(default), *by_word)
     st.session_state[key] = word = next(word for word in wanted if word in by_word)

@@ -1,21 +1,19 @@
-"""A table, and its CSV file."""
+"""A table, with its CSV file."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Number
 
-import streamlit as st
+from rinkside_dashboard.stats.kit.cells import Cell, Row, cell
+from rinkside_dashboard.stats.kit.files import Rows, download
+from rinkside_dashboard.stats.kit.markup import html, together
+from rinkside_dashboard.stats.kit.sorting import chosen_order, in_order, order_link
 
-from rinkside_dashboard.stats.kit.cells import Cell, cell
-from rinkside_dashboard.stats.kit.markup import html
-from rinkside_ingest.league.sheets.export import sheet_as_csv
-
-# By heading. A value is text, a number, None for unknown, or a Cell.
-Row = Mapping[str, object]
 ROWS_SHOWN = 100
 # So many columns fit if their words wrap. More are scrolled.
 _FIT_A_PHONE = 6
 
 
+@together()
 def table(
     rows: Sequence[Row],
     name: str,
@@ -24,10 +22,11 @@ def table(
     hints: Mapping[str, str] | None = None,
     wide_only: Collection[str] = (),
     limit: int = ROWS_SHOWN,
-    line_after: int | None = None,
-    everything: Callable[[], Iterable[Row]] | None = None,
+    part: range | None = None,
+    sortable: bool = False,
+    everything: Rows | None = None,
 ) -> None:
-    """The first rows, and a button for name.csv. No two tables of a page have one name.
+    """The first rows, or this part of them, and a link to name.csv.
 
     By heading: styles are formats, hints spell it out, and wide_only is left off a phone.
     A blank column is left off the page.
@@ -35,56 +34,26 @@ def table(
     """
     if not rows:
         return
-    styles = styles or {}
-    headings = [h for h in rows[0] if any(cell(row.get(h)).text for row in rows[:limit])]
-    cells = [[cell(row.get(h), styles.get(h, "")) for h in headings] for row in rows[:limit]]
-    kinds = [_kind(column) for column in zip(*cells, strict=True)]
+    if order := chosen_order(name, rows) if sortable else None:
+        rows = in_order(rows, order)
+    shown, styles = rows[part.start : part.stop] if part else rows[:limit], styles or {}
+    headings = [h for h in rows[0] if any(cell(row.get(h)).text for row in shown)]
+    cells = [[cell(row.get(h), styles.get(h, "")) for h in headings] for row in shown]
+    kinds = dict(zip(headings, map(_kind, zip(*cells, strict=True)), strict=True))
+    sorters = kinds if sortable and len(rows) > 1 else {}
     html(
         "table.html",
         headings=headings,
         hints=hints or {},
-        classes=[k + " wide" * (h in wide_only) for h, k in zip(headings, kinds, strict=True)],
-        pinned=int(kinds[:2] == ["number", "words"]),
+        links={h: order_link(name, h, order, kind == "number") for h, kind in sorters.items()},
+        order=order,
+        classes=[kind + " wide" * (h in wide_only) for h, kind in kinds.items()],
+        pinned=int([*kinds.values()][:2] == ["number", "words"]),
         wraps=len(set(headings) - set(wide_only)) <= _FIT_A_PHONE,
         rows=cells,
-        total=len(rows),
-        line_after=line_after,
+        total=len(shown if part else rows),
     )
     download(everything or (lambda: rows), name)
-
-
-def download(rows: Callable[[], Iterable[Row]], name: str) -> None:
-    """The file is made only on a click."""
-    st.download_button(
-        "Download CSV",
-        lambda: as_csv(rows()),
-        f"{name}.csv",
-        "text/csv",
-        key=f"csv_{name}",
-        on_click="ignore",
-        type="tertiary",
-    )
-
-
-def as_csv(rows: Iterable[Row]) -> bytes:
-    rows = [_spread(row) for row in rows]
-    headings = list(dict.fromkeys(heading for row in rows for heading in row))
-    return sheet_as_csv([headings, *([_plain(row.get(h)) for h in headings] for row in rows)])
-
-
-def _spread(row: Row) -> Row:
-    spread: dict[str, object] = {}
-    for heading, given in row.items():
-        many = given.value if isinstance(given, Cell) else None
-        spread |= many if isinstance(many, dict) else {heading: given}
-    return spread
-
-
-def _plain(given: object) -> object:
-    value = given.value if isinstance(given, Cell) else given
-    if isinstance(value, float):
-        return None if value != value else float(f"{value:.10g}")
-    return value
 
 
 def _kind(column: Sequence[Cell]) -> str:
