@@ -89,6 +89,16 @@ def test_no_other_choice_has_met_less(players, tables, seed):
     assert sum(tally.met[two] for two in chosen) == least
 
 
+@pytest.mark.parametrize("most", [1, 3, 9, 40])
+@pytest.mark.parametrize("players", [24, 31])
+def test_sifting_many_pairs_changes_no_choice(monkeypatch, players, most):
+    here, order = range(players), circle(range(players))
+    tallies = [history(players, Random(seed), most) for seed in range(8)]
+    sifted = [pair_up(here, players // 2, tally, order) for tally in tallies]
+    monkeypatch.setattr("rinkside_core.league.pairing.FEW_PAIRS", len(order))
+    assert [pair_up(here, players // 2, tally, order) for tally in tallies] == sifted
+
+
 def test_turns_at_the_sensor_table_are_shared():
     rounds = plan(range(13), rinks(4, sensors=1), 12, Tally())
     turns = Counter(p for each in rounds for game in each if game.table == "t0" for p in game[:2])

@@ -1,9 +1,10 @@
 """Who plays whom next: a cheapest matching, where each aim outweighs all the later ones."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, compress, repeat, starmap
+from operator import add
 from random import Random
 
 from rinkside_core.league.cheapest import cheapest_pairs
@@ -12,6 +13,8 @@ from rinkside_core.league.model import PlayerId
 Pair = tuple[PlayerId, PlayerId]
 # Enough random bits that no two matchings cost the same, so the library never picks.
 SALT_BITS = 24
+# So few are weighed sooner than they are sifted.
+FEW_PAIRS = 100
 
 
 def pair(one: PlayerId, other: PlayerId) -> Pair:
@@ -87,18 +90,22 @@ def pair_up(
     pairs = list(combinations(players, 2))
     aims: list[Sequence[int]] = [
         *([two in shunned for two in pairs] for shunned in avoid),
-        _summed(tally.games, pairs),
-        [tally.met.get(two, 0) for two in pairs],
-        [tally.met_tonight.get(two, 0) for two in pairs],
+        _summed(tally.games, players),
+        meetings(tally.met, pairs),
+        meetings(tally.met_tonight, pairs),
     ]
     if not shuffle:
-        turns = [sensors * each for each in _summed(tally.sensed, pairs)]
+        turns = [sensors * each for each in _summed(tally.sensed, players)]
         least = min(turns)
-        aims += [[each - least for each in turns], _summed(tally.last, pairs)]
+        aims += [[each - least for each in turns], _summed(tally.last, players)]
         aims.append([order[two] for two in pairs])
-    salt = (shuffle or Random(0)).getrandbits
-    aims.append([salt(SALT_BITS) for _ in pairs])
-    return _matched(players, games, [costs for costs in aims if min(costs) < max(costs)] or aims)
+    aims.append(list(map((shuffle or Random(0)).getrandbits, repeat(SALT_BITS, len(pairs)))))
+    telling = [costs for costs in aims if costs.count(costs[0]) < len(costs)] or aims
+    return [(players[i], players[j]) for i, j in _matched(len(players), games, telling)]
+
+
+def meetings(met: Counter[Pair], pairs: Iterable[Pair]) -> list[int]:
+    return list(map(met.get, pairs, repeat(0)))
 
 
 def _due(free: Collection[PlayerId], places: int, tally: Tally) -> list[PlayerId]:
@@ -106,15 +113,34 @@ def _due(free: Collection[PlayerId], places: int, tally: Tally) -> list[PlayerId
     return [each for each in free if tally.games[each] <= most]
 
 
-def _summed(counts: Counter[PlayerId], pairs: list[Pair]) -> list[int]:
-    return [counts.get(one, 0) + counts.get(other, 0) for one, other in pairs]
+def _summed(counts: Counter[PlayerId], players: list[PlayerId]) -> list[int]:
+    return list(starmap(add, combinations([counts[each] for each in players], 2)))
 
 
-def _matched(players: list[PlayerId], games: int, aims: list[Sequence[int]]) -> list[Pair]:
-    """Each player who sits out is matched with a chair. Costs are in `combinations` order."""
-    count = len(players)
-    costs = dict(zip(combinations(range(count), 2), zip(*aims, strict=True), strict=True))
+def _matched(count: int, games: int, aims: list[Sequence[int]]) -> list[Pair]:
+    """Each player who sits out is matched with a chair. Costs are in `combinations` order.
+
+    Of many pairs, most cost too much by the first aim to matter, so the cheapest are tried first.
+    """
     # Chairs are alike, so the nth need only be offered to those who could be the nth to sit.
     seats = ((n + i, count + n) for n in range(count - 2 * games) for i in range(2 * games + 1))
-    costs |= dict.fromkeys(seats, (0,) * len(aims))
-    return [(players[i], players[j]) for i, j in cheapest_pairs(costs) if j < count]
+    chairs, least = dict.fromkeys(seats, (0,) * len(aims)), min(aims[0])
+
+    def among_those_up_to(most: int) -> tuple[list[Pair], int, int]:
+        """With how many matches are missing, and how far the rest cost more than the least."""
+        kept = [cost <= most for cost in aims[0]]
+        each_aim = zip(*(compress(costs, kept) for costs in aims), strict=True)
+        costs = dict(zip(compress(combinations(range(count), 2), kept), each_aim, strict=True))
+        found = cheapest_pairs(costs | chairs)
+        pairs = [two for two in found if two in costs]
+        return pairs, count - games - len(found), sum(costs[two][0] - least for two in pairs)
+
+    if len(aims[0]) > FEW_PAIRS + 2 * len(chairs):
+        pairs, lacking, _ = among_those_up_to(least)
+        if not lacking:
+            return pairs
+        # Each match that was lacking must cost at least one more. If that is all, nothing beats it.
+        pairs, missing, excess = among_those_up_to(least + 1)
+        if not missing and excess == lacking:
+            return pairs
+    return among_those_up_to(max(aims[0]))[0]

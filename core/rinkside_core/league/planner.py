@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from heapq import nsmallest
 from random import Random
 from typing import NamedTuple
 
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Fixture, PlayerId, Result
-from rinkside_core.league.pairing import Pair, Tally, circle, pair_up
+from rinkside_core.league.pairing import Pair, Tally, circle, meetings, pair_up
 
 MAX_PLAYERS, MAX_TABLES, MAX_ROUNDS = 128, 64, 250
 # How many pairs may be weighed in backing out of dead ends: in all, and for any one round.
@@ -133,6 +132,6 @@ class _Search:
         after, turn = before.copy(), max(before.last.values(), default=0) + 1
         for two in pairs:
             after.play(*two, turn)
-        meetings = sum(before.met[two] for two in pairs)
-        least = sum(nsmallest(len(pairs), [before.met.get(two, 0) for two in self._order]))
-        return _Round(pairs, after, meetings, meetings - least)
+        met = sum(meetings(before.met, pairs))
+        least = sum(sorted(meetings(before.met, self._order))[: len(pairs)])
+        return _Round(pairs, after, met, met - least)
