@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from rinkside_core.books.shelf import Call
-from rinkside_core.calls import Dismiss, Overrun
+from rinkside_core.calls import Dismiss, Overrun, Side
 from rinkside_core.events import Alert, Possession, alert_id
-from rinkside_core.game import attacked_by, other
+from rinkside_core.game import Game, attacked_by, other
 from rinkside_core.messages import Entry, Stamp
 from rinkside_core.table import End
 from rinkside_ingest.archive import Archive
@@ -25,9 +25,18 @@ class AlertRecord(NamedTuple):
     verdict: Answer = "none"
     # Dismissed, or its call no longer counts.
     voided: bool = False
-    player: str | None = None
+    game: Game | None = None
     period: int | None = None
     clock_s: float | None = None
+
+    @property
+    def side(self) -> Side:
+        return defender(self.end, self.period or 1)
+
+    @property
+    def player(self) -> str | None:
+        """As the table has it."""
+        return self.game.name(self.side) if self.game else None
 
     @property
     def basis(self) -> str:
@@ -77,7 +86,7 @@ def _alerts_of(archive: Archive, game_id: str, kinds: tuple[str, ...]) -> Iterat
         record, call = _judged(entry, answered)
         period = _period(call) or _period_at(entry.stamp, log)
         if game:
-            record = record._replace(player=game.name(defender(record.end, period)), period=period)
+            record = record._replace(game=game, period=period)
         if call and (logged := counted.get(call.id)):
             yield record._replace(clock_s=logged.clock_s)
         else:

@@ -104,11 +104,13 @@ class Archive:
         return str(self._read(query, entry_id))
 
     def whole_game(self, game: str) -> list[Entry]:
-        """All of a game's entries, oldest first."""
+        """All of a game's entries, oldest first. A date may jump, so calls keep their order."""
         entries = self._as_arrived(game)
-        dropped = set(map(id, untangled([each for each in entries if each.stamp.call])[1]))
-        kept = (each for each in entries if id(each) not in dropped)
-        return sorted(kept, key=lambda entry: entry.stamp.wall_ns)
+        calls = untangled([each for each in entries if each.stamp.call])[0]
+        kept = [*calls, *(each for each in entries if not each.stamp.call)]
+        kept.sort(key=lambda entry: (entry.stamp.wall_ns, entry.stamp.seq))
+        in_order = iter(calls)
+        return [next(in_order) if each.stamp.call else each for each in kept]
 
     def of_game(self, game: str) -> list[Entry]:
         """A game's calls in the table's order, however they arrived."""

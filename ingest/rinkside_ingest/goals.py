@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rinkside_core.calls import Side
 from rinkside_core.events import Called, Goal
+from rinkside_core.game import Game
 from rinkside_core.messages import Entry, Stamp
 from rinkside_core.table import End
 from rinkside_ingest.archive import Archive
@@ -15,9 +17,15 @@ class GoalRecord(NamedTuple):
     end: End
     speed_mps: float | None
     voided: bool = False
-    scorer: str | None = None
+    by: Side | None = None
     period: int | None = None
     clock_s: float | None = None
+    game: Game | None = None
+
+    @property
+    def scorer(self) -> str | None:
+        """As the table has it."""
+        return self.game.name(self.by) if self.game and self.by else None
 
 
 def goals_touched(archive: Archive, entries: Iterable[Entry]) -> list[GoalRecord]:
@@ -39,9 +47,15 @@ def _goals_of(entries: list[Entry], aside: list[Entry]) -> Iterable[GoalRecord]:
         if stamp.call and isinstance(event, Goal | Called) and event.end:
             speed_mps = event.speed_mps if isinstance(event, Goal) else None
             if game and (scored := counted.get(stamp.call.id)):
-                scorer = game.name(scored.by)
                 yield GoalRecord(
-                    stamp, event.end, speed_mps, False, scorer, scored.period, scored.clock_s
+                    stamp,
+                    event.end,
+                    speed_mps,
+                    False,
+                    scored.by,
+                    scored.period,
+                    scored.clock_s,
+                    game,
                 )
             else:
-                yield GoalRecord(stamp, event.end, speed_mps, voided=True)
+                yield GoalRecord(stamp, event.end, speed_mps, voided=True, game=game)

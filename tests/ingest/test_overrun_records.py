@@ -27,6 +27,8 @@ from rinkside_dashboard.stats.kit.cells import cell
 from rinkside_ingest.alerts import OVERRUNS, latest_alerts
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.games import latest_games
+from rinkside_ingest.history import History
+from rinkside_ingest.league.store import League
 from rinkside_ingest.points import entry_points
 from rinkside_ingest.summaries import game_summary
 from tests.support.entries import Written
@@ -36,6 +38,12 @@ from tests.support.entries import Written
 def archive(tmp_path):
     with closing(Archive(tmp_path)) as opened:
         yield opened
+
+
+@pytest.fixture
+def history(archive):
+    with closing(League(archive.folder)) as league:
+        yield History(league, archive)
 
 
 def night():
@@ -59,9 +67,9 @@ def night():
     return table.entries
 
 
-def test_every_overrun_is_listed_once_with_its_verdict(archive):
+def test_every_overrun_is_listed_once_with_its_verdict(archive, history):
     archive.add(reversed(night()))
-    rows = overrun_rows(latest_alerts(archive, OVERRUNS))[::-1]
+    rows = overrun_rows(history, latest_alerts(archive, OVERRUNS))[::-1]
     columns = ("Player", "End", "Period", "Clock", "Verdict", "Confidence", "From")
     assert [tuple(map(row.get, columns)) for row in rows] == [
         ("(free play)", "west", None, None, "unanswered", 0.81, "rods"),
@@ -137,7 +145,7 @@ def test_a_summary_follows_the_players_across_ends_and_missing_is_not_zero(archi
     assert away[4] == ["Blue", "centre", 0, 0, 0, "0:50"]
 
 
-def test_each_puck_at_a_net_is_told_with_what_came_of_it(archive):
+def test_each_puck_at_a_net_is_told_with_what_came_of_it(archive, history):
     table = Written()
     table.sensed(0, Goal("west", 0))
     table.open().call(11, GoalCall(end="east", sensed=True), Goal("east", 1, 4.0))
@@ -149,7 +157,7 @@ def test_each_puck_at_a_net_is_told_with_what_came_of_it(archive):
     table.call(62, Dismiss(review="50"))
     table.call(71, GoalCall(end="east"))
     archive.add(table.entries)
-    told = [dispute(archive, each) for each in choices(archive.latest(KINDS, 99)).values()][::-1]
+    told = [dispute(history, each) for each in choices(archive.latest(KINDS, 99)).values()][::-1]
     assert told[1].verdict == "Goal in the east net, 4.0 m/s."
     assert told[1].game == "Red 2–1 Blue"
     assert [each.outcome.partition(". A goal")[0] for each in told] == [

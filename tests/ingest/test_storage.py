@@ -4,15 +4,19 @@ from contextlib import closing
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from rinkside_core.calls import Go, GoalCall, Open, Undo
 from rinkside_core.errors import UserError
 from rinkside_core.events import Called, Goal
 from rinkside_core.messages import Entry, Stamp
-from rinkside_dashboard.logs.rows import goal_figures, goal_rows, latest_goals
+from rinkside_dashboard.logs.goal_rows import goal_figures, goal_rows, latest_goals
 from rinkside_edge import journal as journals
 from rinkside_edge.journal import Checkpoint, Journal, SavedGame
 from rinkside_ingest.archive import Archive
+from rinkside_ingest.history import History
+from rinkside_ingest.history.digesting import table_game
+from rinkside_ingest.league.store import League
 from tests.support.processes import eventually
 
 
@@ -41,16 +45,29 @@ def test_goals_follow_their_game_however_its_calls_arrive(tmp_path):
         entry(6, Called("west"), GoalCall(t=60, end="west", id="c")),
         entry(7, Goal("west", 0, 2.0)),
     ]
-    with closing(Archive(tmp_path)) as archive:
+    with closing(Archive(tmp_path)) as archive, closing(League(tmp_path)) as league:
         archive.add(reversed(entries))
-        goals = latest_goals(archive, 10, None)
+        goals = latest_goals(History(league, archive), 10, None)
     assert [(row["Scorer"], row["Clock"]) for row in goal_rows(goals)] == [
         ("(free play)", None),
         ("B", "2:00"),
         ("(taken back)", None),
         ("A", "2:30"),
     ]
-    assert goal_figures(goals) == (3, 1, [2.0, 5.0])
+    assert goal_figures(goals) == (3, 1, 0, [2.0, 5.0])
+
+
+@pytest.mark.parametrize("orders", [(1, 2, 3, 4), (1, 2, 3, 3)])
+def test_a_date_that_jumps_back_gives_the_statistics_the_same_calls(tmp_path, orders):
+    calls = [Open(), Go(t=0), GoalCall(t=9, end="east", id="a"), Undo(t=10, of="a")]
+    entries = [entry(seq, call=call) for seq, call in enumerate(calls, 1)]
+    entries = [
+        replace(each, stamp=replace(each.stamp, order=order, wall_ns=9 - each.stamp.seq))
+        for each, order in zip(entries, orders, strict=True)
+    ]
+    with closing(Archive(tmp_path)) as archive:
+        archive.add(entries)
+        assert table_game(archive.whole_game("g")).log == archive.of_game("g") == entries
 
 
 def test_a_journal_gives_back_its_last_game_to_the_same_source_only(tmp_path):

@@ -20,11 +20,11 @@ from rinkside_core.league.columns import shown
 from rinkside_core.league.standings import standings
 from rinkside_core.table import Level
 from rinkside_core.table_file import TableFile
-from rinkside_dashboard.logs.rows import latest_goals
 from rinkside_edge.level import leveller
 from rinkside_edge.level.driver import Driver
 from rinkside_edge.level.store import Store
 from rinkside_ingest.archive import Archive
+from rinkside_ingest.goals import goals_touched
 from rinkside_ingest.league import night
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.seasons import add_season
@@ -58,7 +58,7 @@ def test_goals_on_one_tick_of_a_clock_that_is_ahead_all_reach_influxdb(
     start(Process(tmp_path, sys.executable, "-c", code, *words, "--replay", trace, "--speed", 50))
     eventually(lambda: stored(archive) == 4)
     with closing(Archive(archive.parent)) as opened:
-        assert len(latest_goals(opened, 9, None)) == 4
+        assert len(goals_touched(opened, opened.latest(("goal",), 9))) == 4
 
     # Redeliveries, then a whole number and a fraction in one field, then SIGTERM at once.
     for (payload,) in rows(archive, "SELECT payload FROM entries"):

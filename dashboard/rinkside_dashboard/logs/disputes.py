@@ -7,10 +7,11 @@ from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Dismiss
 from rinkside_core.events import BeamEdge, Called, NoGoal, Review, Verdict
 from rinkside_core.messages import Entry
-from rinkside_core.words import clock, scoreline
+from rinkside_core.words import clock
 from rinkside_dashboard.logs.rows import entry_words, when
-from rinkside_ingest.archive import Archive
 from rinkside_ingest.games import answers, game_of
+from rinkside_ingest.history import History
+from rinkside_ingest.history.outcomes import Outcome, outcome_of
 
 KINDS = ("goal", "no_goal", "review")
 
@@ -41,15 +42,14 @@ def is_at_net(entry: Entry) -> bool:
     return isinstance(event, Verdict) or (isinstance(event, Called) and event.end is not None)
 
 
-def dispute(archive: Archive, entry: Entry) -> Dispute:
-    return dispute_in(archive.of_game(entry.stamp.game) if entry.stamp.game else [], entry)
-
-
-def dispute_in(log: list[Entry], entry: Entry) -> Dispute:
+def dispute(history: History, entry: Entry) -> Dispute:
     evidence = entry.event.evidence if isinstance(entry.event, Verdict) else ()
-    game = game_of(log)
-    outcome = _outcome(entry, log) if entry.stamp.game else "Free play: it counts in no game."
-    return Dispute(f"{entry_words(entry)}.", outcome, scoreline(game) if game else None, evidence)
+    words = f"{entry_words(entry)}."
+    if not (game_id := entry.stamp.game):
+        return Dispute(words, "Free play: it counts in no game.", None, evidence)
+    game = game_of(log := history.archive.of_game(game_id))
+    now = outcome_of(history, game_id, game) if game else None
+    return Dispute(words, _outcome(entry, log, now), now.scoreline if now else None, evidence)
 
 
 def kind_of(entry: Entry) -> str:
@@ -57,9 +57,9 @@ def kind_of(entry: Entry) -> str:
     return f"{names.get(type(entry.event), 'goal')}, {getattr(entry.event, 'end', '')}"
 
 
-def _outcome(entry: Entry, log: list[Entry]) -> str:
+def _outcome(entry: Entry, log: list[Entry], now: Outcome | None) -> str:
     if entry.stamp.call:
-        return _fate(entry.stamp.call, log)
+        return _fate(entry.stamp.call, log, now)
     if not isinstance(entry.event, Review):
         return "It changed no score."
     answer = answers(log).get(str(entry.event.t_ns))
@@ -67,15 +67,17 @@ def _outcome(entry: Entry, log: list[Entry]) -> str:
         return "The referee did not answer this review. A goal entered by hand is listed apart."
     if isinstance(answer, Dismiss):
         return "The referee said no goal."
-    return f"The referee gave the goal. {_fate(answer, log)}"
+    return f"The referee gave the goal. {_fate(answer, log, now)}"
 
 
-def _fate(call: Call, log: list[Entry]) -> str:
-    if not (game := game_of(log)):
+def _fate(call: Call, log: list[Entry], now: Outcome | None) -> str:
+    if not (now and (game := game_of(log))):
         return "Its game has not reached the hub yet. Check that the table is running."
     for goal in game.goals:
         if goal.id == call.id:
-            scorer = game.name(goal.by)
-            return f"It counts for {scorer}: period {goal.period}, {clock(goal.clock_s)} left."
+            at = f"period {goal.period}, {clock(goal.clock_s)} left"
+            if now.set_aside:
+                return f"The table counted it: {at}. That count no longer stands: {now.set_aside}."
+            return f"It counts for {now.name(goal.by)}: {at}."
     why = [each.why for each in game.refused if each.call.get("id") == call.id]
     return " ".join(["It does not count.", *why]) if why else "It was taken back, or never counted."

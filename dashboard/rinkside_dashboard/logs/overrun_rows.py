@@ -3,17 +3,19 @@
 from rinkside_core.words import clock
 from rinkside_dashboard.logs.rows import SOURCES, Row, when, whole_percent
 from rinkside_ingest.alerts import AlertRecord
+from rinkside_ingest.history import History
+from rinkside_ingest.history.outcomes import outcome_of
 
 _BASES = {"rods": "rods", "gates": "rods and gates", "button": "button", "referee": "referee"}
 
 
-def overrun_rows(records: list[AlertRecord]) -> list[Row]:
+def overrun_rows(history: History, records: list[AlertRecord]) -> list[Row]:
     return [
         {
             "Date": when(record.stamp, seconds=True),
             "Verdict": _verdict(record),
             "Confidence": whole_percent(record.confidence) if record.alert else None,
-            "Player": record.player if record.stamp.game else "(free play)",
+            "Player": _player(history, record),
             "Table": record.stamp.table,
             "Period": record.period,
             "Clock": None if record.clock_s is None else clock(record.clock_s),
@@ -22,6 +24,12 @@ def overrun_rows(records: list[AlertRecord]) -> list[Row]:
         }
         for record in records
     ]
+
+
+def _player(history: History, record: AlertRecord) -> str | None:
+    if not (game_id := record.stamp.game):
+        return "(free play)"
+    return outcome_of(history, game_id, record.game).name(record.side) if record.game else None
 
 
 def _verdict(record: AlertRecord) -> str:

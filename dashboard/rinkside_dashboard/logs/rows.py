@@ -1,8 +1,7 @@
 """The pages' tables and figures, as plain data."""
 
 from datetime import datetime
-from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 from rinkside_core.events import Called
 from rinkside_core.messages import Entry, Stamp
@@ -14,52 +13,9 @@ from rinkside_dashboard.pushed.card import warnings
 from rinkside_dashboard.stats import kit
 from rinkside_ingest.alerts import ALERTS
 from rinkside_ingest.archive import Archive
-from rinkside_ingest.goals import GoalRecord, goals_touched
 
 Row = dict[str, Any]
 SOURCES = {"sensor": "beams", "referee": "referee", "replay": "replay", "simulator": "simulated"}
-
-
-class GoalFigures(NamedTuple):
-    goals: int
-    undone: int
-    speeds_mps: list[float]
-
-    @property
-    def median_mps(self) -> float | None:
-        return median(self.speeds_mps) if self.speeds_mps else None
-
-
-def latest_goals(archive: Archive, limit: int, table: str | None) -> list[GoalRecord]:
-    goals = goals_touched(archive, archive.latest(("goal",), limit, table))
-    return sorted(goals, key=lambda goal: -goal.stamp.wall_ns)[:limit]
-
-
-def goal_figures(goals: list[GoalRecord]) -> GoalFigures:
-    counted = [goal for goal in goals if not goal.voided]
-    speeds = [goal.speed_mps for goal in counted if goal.speed_mps is not None]
-    return GoalFigures(len(counted), len(goals) - len(counted), speeds)
-
-
-def goal_rows(goals: list[GoalRecord]) -> list[Row]:
-    return [
-        {
-            "When": _leading_to_game(goal.stamp),
-            "Table": goal.stamp.table,
-            "Scorer": goal.scorer or ("(taken back)" if goal.voided else "(free play)"),
-            "Period": goal.period,
-            "Clock": None if goal.clock_s is None else clock(goal.clock_s),
-            "Net": goal.end,
-            "Speed (m/s)": goal.speed_mps,
-            "From": SOURCES[goal.stamp.source],
-        }
-        for goal in goals
-    ]
-
-
-def _leading_to_game(stamp: Stamp) -> kit.Cell:
-    href = kit.game_link("", game=stamp.game).href if stamp.game else ""
-    return when(stamp, seconds=True)._replace(href=href)
 
 
 def event_rows(archive: Archive, limit: int) -> list[Row]:

@@ -20,7 +20,7 @@ _LATEST = f"The CSV file has the latest {IN_THE_FILE}."
 
 def overruns(history: History, table: str | None) -> None:
     def latest(limit: int) -> list[Row]:
-        return overrun_rows(latest_alerts(history.archive, OVERRUNS, limit, table))
+        return overrun_rows(history, latest_alerts(history.archive, OVERRUNS, limit, table))
 
     if not (rows := history.cached(("overruns", table), lambda: latest(SHOWN))):
         kit.empty(

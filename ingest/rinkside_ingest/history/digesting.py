@@ -46,8 +46,8 @@ class TableGame(NamedTuple):
 
 
 def table_game(entries: Sequence[Entry]) -> TableGame | None:
-    """None until it is opened. `entries` are all of one game's, oldest first."""
-    log = sorted((e for e in entries if e.stamp.call), key=lambda entry: entry.stamp.order or 0)
+    """None until it is opened. `entries` are as `Archive.whole_game` gives them."""
+    log = [entry for entry in entries if entry.stamp.call]
     game = fold(calls_of(log))
     return TableGame(game, log, entries) if game else None
 

@@ -14,6 +14,7 @@ from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.kit.files import ROWS_AT_A_TIME
 from rinkside_ingest.history import History
+from rinkside_ingest.history.outcomes import Told, outcome
 
 A_PAGE, PAGES_NEAR, PAGES_FAR = 50, 20, 40
 LISTS = {"league": "League results", "tables": "At the tables"}
@@ -97,11 +98,11 @@ def _tables(history: History) -> None:
         page = _page(len(details))
     newest = details.where(np.argsort(details["opened_ns"])[::-1])
     kit.table(
-        _table_rows(history, newest.where(page)),
+        table_rows(history, newest.where(page)),
         "games",
         wide_only=["Opened", "Table", "Goals as played"],
         everything=lambda: _every(
-            len(newest), lambda part: _table_rows(history, newest.where(part))
+            len(newest), lambda part: table_rows(history, newest.where(part))
         ),
     )
     return kit.rests_on(len(details), "Live and practice games are here too.")
@@ -118,22 +119,27 @@ def _of_table(details: Details) -> Details:
     return details.where(details.table == details.tables.index(table)) if table else details
 
 
-def _table_rows(history: History, details: Details) -> list[kit.Row]:
-    columns = [details[name].tolist() for name in ("opened_ns", "score", "scored", "simulated")]
-    return [
-        {
-            "Home": home,
-            "Score": kit.score_link({"Home goals": score[0], "Away goals": score[1]}, game=game),
-            "Away": away,
-            "State": phase + " (simulated)" * simulated,
-            "Opened": kit.moment(opened_ns / SECOND),
-            "Table": details.tables[table],
-            "Goals as played": "" if scored == score else "{}–{}".format(*scored),
-        }
-        for (game, home, away, phase), table, opened_ns, score, scored, simulated in zip(
-            history.digests.labels(details), details.table, *columns, strict=True
+def table_rows(history: History, details: Details) -> list[kit.Row]:
+    fields = ("opened_ns", "score", "scored", "simulated", "forfeit")
+    labels, rows = history.digests.labels(details), list[kit.Row]()
+    for (game, home, away, phase), table, opened_ns, score, scored, simulated, forfeit in zip(
+        labels, details.table, *(details[field].tolist() for field in fields), strict=True
+    ):
+        now = outcome(history, game, Told(home, away, tuple(score), tuple(scored), forfeit))
+        goals = {"Home goals": now.score[0], "Away goals": now.score[1]}
+        state = f"{phase}, {now.set_aside}" if now.set_aside and not forfeit else phase
+        rows.append(
+            {
+                "Home": now.home,
+                "Score": kit.score_link(goals, game=game),
+                "Away": now.away,
+                "State": state + " (simulated)" * simulated,
+                "Opened": kit.moment(opened_ns / SECOND),
+                "Table": details.tables[table],
+                "Goals as played": "" if tuple(scored) == now.score else "{}–{}".format(*scored),
+            }
         )
-    ]
+    return rows
 
 
 def _every(games: int, rows: Callable[[slice], list[kit.Row]]) -> Iterator[kit.Row]:

@@ -54,7 +54,7 @@ def _game(history: History, found: OneGame | None) -> None:
         sensed.shot_speeds(found.table.game, found.digest)
         sensed.rods(found.table, found.digest)
         sensed.level(found.table, found.digest)
-        play.evidence(found.table)
+        play.evidence(history, found.table)
     else:
         head.meetings(history, found)
     corrections.show(history, found)

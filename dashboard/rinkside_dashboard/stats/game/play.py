@@ -10,11 +10,12 @@ from rinkside_core.events import Called
 from rinkside_core.game import Game
 from rinkside_core.messages import Entry
 from rinkside_core.words import clock
-from rinkside_dashboard.logs.disputes import choices, dispute_in, is_at_net, kind_of
+from rinkside_dashboard.logs.disputes import choices, dispute, is_at_net, kind_of
 from rinkside_dashboard.logs.evidence import show_dispute
 from rinkside_dashboard.logs.rows import time_of_day
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.game.calls import Made, calls_made
+from rinkside_ingest.history import History
 from rinkside_ingest.history.digesting import TableGame
 
 VIEWS = {"story": "Goals and calls", "log": "Whole log"}
@@ -65,7 +66,7 @@ def timeline(table: TableGame) -> None:
     return kit.download(lambda: [row for *_, row in lines], "timeline")
 
 
-def evidence(table: TableGame) -> None:
+def evidence(history: History, table: TableGame) -> None:
     pucks = choices(filter(is_at_net, table.entries))
     if all(isinstance(entry.event, Called) for entry in pucks.values()):
         return
@@ -73,7 +74,7 @@ def evidence(table: TableGame) -> None:
     options = {name: _puck_words(table, entry) for name, entry in pucks.items()}
     with kit.filters():
         chosen = kit.choose("Goal, no-goal or review", "puck", options, pin=False, wide=True)
-    show_dispute(dispute_in(table.log, pucks[chosen])._replace(game=None))
+    show_dispute(dispute(history, pucks[chosen])._replace(game=None))
 
 
 def _numbered(marks: str) -> kit.Cell:
