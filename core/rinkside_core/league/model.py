@@ -37,12 +37,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     binding_overruns: bool = False
 
 
-DEFAULTS: dict[Rules, Settings] = {
-    "nethl": Settings(),
-    "sprtec": Settings(win=3, dates=1, dates_needed=0),
-}
-
-
 class Season(NamedTuple):
     """A tournament is one too."""
 
