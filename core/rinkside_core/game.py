@@ -1,11 +1,12 @@
 """What a game's state is under any rule book. Each book adds its own fields."""
 
-from typing import Any, Literal, cast
+from typing import Any, Literal, Self, cast
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from rinkside_core.books.names import Rules
-from rinkside_core.calls import SIDES, Answer, GoalerReversed, Jump, Overrun, Side
+from rinkside_core.calls import SIDES, Answer, BaseCall, GoalerReversed, Jump, Overrun, Side
 from rinkside_core.events import Alert, Possession
 from rinkside_core.table import End
 
@@ -29,7 +30,7 @@ class Scored(Struct, frozen=True):
         return attacked_by(self.by, self.period)
 
 
-class Logged(Struct, frozen=True):
+class Logged(Struct, frozen=True, gc=False):
     """A call that took effect, in words."""
 
     id: str | None
@@ -63,7 +64,7 @@ class Spot(Struct, frozen=True):
 
 
 class Game(Struct, kw_only=True, tag_field="rules"):
-    """A game at the time `t`."""
+    """A game at the time `t`. Each field is an immutable value, or a list of those or of lists."""
 
     home: str
     away: str
@@ -98,6 +99,18 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     @property
     def rules(self) -> Rules:
         return cast("Rules", self.__struct_config__.tag)
+
+    def copy(self) -> Self:
+        """One that can be played on while this one stays as it is."""
+        twin = replace(self)
+        for field in self.__struct_fields__:
+            if type(items := getattr(self, field)) is list:
+                nested = items and type(items[0]) is list
+                setattr(twin, field, [each[:] for each in items] if nested else items[:])
+        return twin
+
+    def refuse(self, call: BaseCall, why: str) -> None:
+        self.refused.append(Refusal(to_builtins(call), why))
 
     def name(self, side: Side) -> str:
         return self.home if side == "home" else self.away

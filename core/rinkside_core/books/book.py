@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from types import UnionType
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, get_args
 
 from msgspec import Struct
 
@@ -90,6 +91,8 @@ class Book(Generic[G, C]):
     phase: Callable[[G], str]
     # The time left at which to speak, and the words.
     cues: tuple[tuple[float, str], ...]
+    # Called once, as a fold ends: for what only the screens need, such as `game.ruling`.
+    describe: Callable[[G], None] = lambda game: None
     # Whether the beams wait for a face-off after a goal.
     needs_face_off: bool = False
     # How long after the final signal a puck that was struck before it may still arrive.
@@ -102,3 +105,7 @@ class Book(Generic[G, C]):
     draws_lot: bool = False
     rods: RodRules[G] | None = None
     round_clock: RoundClock[G] | None = None
+
+    @cached_property
+    def kinds(self) -> frozenset[type]:
+        return frozenset(get_args(self.calls))

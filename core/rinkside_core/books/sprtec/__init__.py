@@ -2,7 +2,7 @@
 
 from rinkside_core.books.book import Book, RoundClock
 from rinkside_core.books.sprtec.calls import SprtecCall
-from rinkside_core.books.sprtec.clock import ROUND_S, THIRD_S, open_game, run_clock
+from rinkside_core.books.sprtec.clock import ROUND_S, THIRD_S, describe, open_game, run_clock
 from rinkside_core.books.sprtec.field import MOVE_S
 from rinkside_core.books.sprtec.journal import apply
 from rinkside_core.books.sprtec.menus import menus
@@ -24,6 +24,7 @@ BOOK: Book[SprtecGame, SprtecCall] = Book(
     menus=menus,
     phase=phase,
     cues=((60, "one minute"), (10, "ten seconds")),
+    describe=describe,
     last_move_s=MOVE_S,
     explains=explains,
     keeper_in_beams=True,

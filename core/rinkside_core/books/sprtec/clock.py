@@ -14,7 +14,7 @@ SHOT_MOVES = 3
 
 def open_game(call: Open) -> SprtecGame:
     period_s = call.period_s or THIRD_S
-    game = SprtecGame(
+    return SprtecGame(
         home=call.home,
         away=call.away,
         playoff=call.playoff,
@@ -24,15 +24,12 @@ def open_game(call: Open) -> SprtecGame:
         starter=call.starter,
         to_move=call.starter,
     )
-    announce(game)
-    return game
 
 
 def run_clock(game: SprtecGame, t: float) -> None:
     while game.next_t is not None:
         left_s = round(game.next_t - t, PLACES)
         if left_s > 0:
-            game.elapsed_s = round(_span(game)[1] - left_s, PLACES)
             if game.running:
                 game.clock_s = left_s
             return
@@ -40,6 +37,17 @@ def run_clock(game: SprtecGame, t: float) -> None:
         _next_stage(game, at)
         _tick_from(game, at)
         settle(game)
+
+
+def describe(game: SprtecGame) -> None:
+    _read_elapsed(game)
+    announce(game)
+
+
+def _read_elapsed(game: SprtecGame) -> None:
+    """Only as the clock stops or is shown, which saves doing it for each move."""
+    if game.next_t is not None:
+        game.elapsed_s = round(_span(game)[1] - round(game.next_t - game.t, PLACES), PLACES)
 
 
 def go(game: SprtecGame, call: Go) -> str:
@@ -64,6 +72,7 @@ def pause(game: SprtecGame, call: Pause) -> str:
         raise Refused("No table may stop the round's clock (Šprtec 3.1).")
     if game.next_t is None:
         raise Refused("The clock is not running.")
+    _read_elapsed(game)
     stop(game)
     return "the stop for a power cut"
 
@@ -92,11 +101,11 @@ def settle(game: SprtecGame) -> None:
     elif game.period > THIRDS and not game.result and game.leader():
         game.result, game.winner = "overtime", game.leader()
     if game.result:
+        _read_elapsed(game)
         stop(game)
         game.end_activity()
         game.penalty_shot = game.held_shot = None
         game.moves, game.advantage, game.restart = 0, 0, False
-    announce(game)
 
 
 def _after_signal(game: SprtecGame) -> None:

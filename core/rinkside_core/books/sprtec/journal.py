@@ -1,10 +1,11 @@
-"""Second thoughts (16.3, 16.4). The match is played again with one call replaced, because a
+"""Second thoughts (16.3, 16.4). The match is played again from the call that is replaced, as a
 punishment reaches into everything after it: returns, warnings, shots and the result."""
 
 from contextlib import suppress
 
 from msgspec.structs import replace
 
+from rinkside_core.books.sprtec import play
 from rinkside_core.books.sprtec.calls import (
     Activity,
     KeeperReset,
@@ -20,11 +21,11 @@ from rinkside_core.books.sprtec.calls import (
     SprtecCall,
     Violation,
 )
-from rinkside_core.books.sprtec.clock import open_game, run_clock
-from rinkside_core.books.sprtec.rules import plain_move, rule_on
+from rinkside_core.books.sprtec.clock import run_clock
+from rinkside_core.books.sprtec.rules import rule_on
 from rinkside_core.books.sprtec.sensed import check_first, retold
 from rinkside_core.books.sprtec.state import Entry, SprtecGame
-from rinkside_core.calls import GoalCall, Open, PenaltyResult, Side
+from rinkside_core.calls import GoalCall, PenaltyResult, Side
 from rinkside_core.game import Refused, other
 from rinkside_core.table import End
 
@@ -35,7 +36,8 @@ REPLAYED = tuple(field for field in SprtecGame.__struct_fields__ if field not in
 def apply(game: SprtecGame, call: SprtecCall) -> str:
     if type(call) is Move and game.running and not (game.penalty_shot or game.activity):
         # Nearly all of a fully entered match. It can neither score, be punished nor end anything.
-        words = plain_move(game, call)
+        words = play.move(game, call.by or game.to_move)
+        game.moves_entered = True
         game.journal.append(Entry(game.t, call, False, False, None))
         return words
     if isinstance(call, Reduce):
@@ -44,18 +46,23 @@ def apply(game: SprtecGame, call: SprtecCall) -> str:
     if same_move := retold(game, call):
         return _retell(game, *same_move)
     in_shot = bool(game.penalty_shot or (game.held_shot and isinstance(call, ShotCall)))
-    goals, punishments = len(game.goals), game.punishments
+    before = _saved(game)
     words = rule_on(game, call)
-    offender = None if game.punishments is punishments else _offender(game, punishments)
-    game.journal.append(Entry(game.t, call, in_shot, len(game.goals) > goals, offender))
+    scored, offender = len(game.goals) > len(before.goals), _offender(game, before.punishments)
+    game.journal.append(Entry(game.t, call, in_shot, scored, offender, None, before))
     return words
+
+
+def _saved(game: SprtecGame) -> SprtecGame:
+    """Quicker than a whole copy: these are the only lists that the rules change."""
+    return replace(game, goals=game.goals[:], period_starts=game.period_starts[:])
 
 
 def _retell(game: SprtecGame, entry: Entry, call: Playable) -> str:
     """The referee's account of a move takes the place of the goal that the beams made of it."""
     scorer, place = game.name(game.goals[-1].by), _place(game, entry)
     _adopt(game, _replay(game, entry, (call,)))
-    game.journal[place].call, game.journal[place].instead = call, None
+    game.journal[place] = replace(game.journal[place], call=call, instead=None)
     return f"the ruling on {scorer}'s goal"
 
 
@@ -141,40 +148,43 @@ def _disallowed(entry: Entry, by: Side, end: End, why: NoGoal) -> tuple[Playable
 
 
 def _place(game: SprtecGame, entry: Entry) -> int:
-    return next(place for place, each in enumerate(game.journal) if each is entry)
+    return next(n for n in reversed(range(len(game.journal))) if game.journal[n] is entry)
 
 
 def _replay(game: SprtecGame, changed: Entry, instead: tuple[Playable, ...]) -> SprtecGame:
-    fresh = open_game(
-        Open(
-            home=game.home,
-            away=game.away,
-            playoff=game.playoff,
-            starter=game.starter,
-            period_s=game.period_s,
-            break_s=game.break_s,
-        )
-    )
-    for entry in game.journal:
+    # A lot that was entered since holds from the very start.
+    lot_since = changed.before and changed.before.starter != game.starter
+    place = 0 if lot_since else _place(game, changed)
+    start = game.journal[place].before
+    assert start
+    fresh = _saved(start)
+    if lot_since:
+        fresh.starter = fresh.to_move = game.starter
+    fresh.journal = game.journal[:place]
+    for entry in game.journal[place:]:
         run_clock(fresh, entry.t)
         fresh.t = entry.t
-        goals, punishments = len(fresh.goals), fresh.punishments
+        before = _saved(fresh)
         calls = instead if entry is changed else entry.instead
         if entry is changed and len(instead) == 1:
             rule_on(fresh, instead[0])
         else:
             _play_again(fresh, entry, (entry.call,) if calls is None else calls)
         # A waived call stays a punishment, so that it can be changed once more.
-        offender = _offender(fresh, punishments) or (None if calls is None else entry.offender)
-        scored = len(fresh.goals) > goals
-        fresh.journal.append(Entry(entry.t, entry.call, entry.in_shot, scored, offender, calls))
+        offender = _offender(fresh, before.punishments) or (
+            None if calls is None else entry.offender
+        )
+        scored = len(fresh.goals) > len(before.goals)
+        fresh.journal.append(
+            Entry(entry.t, entry.call, entry.in_shot, scored, offender, calls, before)
+        )
     run_clock(fresh, game.t)
     return fresh
 
 
 def _play_again(game: SprtecGame, entry: Entry, calls: tuple[Playable, ...]) -> None:
     for call in calls:
-        if isinstance(call, PlayCall) and entry.in_shot != bool(game.penalty_shot):
+        if entry.in_shot != bool(game.penalty_shot) and isinstance(call, PlayCall):
             if entry.in_shot:
                 continue
             raise Refused(
@@ -188,4 +198,4 @@ def _play_again(game: SprtecGame, entry: Entry, calls: tuple[Playable, ...]) -> 
 def _adopt(game: SprtecGame, fresh: SprtecGame) -> None:
     for field in REPLAYED:
         setattr(game, field, getattr(fresh, field))
-    game.journal[:] = fresh.journal
+    game.journal = fresh.journal

@@ -20,7 +20,6 @@ from rinkside_core.books.sprtec.calls import (
     TechnicalGoal,
     Violation,
 )
-from rinkside_core.books.sprtec.ruling import announce
 from rinkside_core.books.sprtec.state import THIRDS, SprtecGame
 from rinkside_core.calls import Abandon, Forfeit, Go, GoalCall, Pause, PenaltyResult, Side
 from rinkside_core.game import Refused, other, plus
@@ -29,8 +28,6 @@ FORFEIT_GOALS = 5
 
 
 def rule_on(game: SprtecGame, call: Playable) -> str:
-    if type(call) is Move and game.running and not game.penalty_shot:
-        return plain_move(game, call)
     if isinstance(call, PlayCall):
         _check_in_play(game, call)
         shooter = game.penalty_shot
@@ -45,13 +42,6 @@ def rule_on(game: SprtecGame, call: Playable) -> str:
     else:
         words = _match(game, call)
     clock.settle(game)
-    return words
-
-
-def plain_move(game: SprtecGame, call: Move) -> str:
-    """While the clock runs and no shot is due, a move needs no check and settles nothing."""
-    words = _open_play(game, call)
-    announce(game)
     return words
 
 

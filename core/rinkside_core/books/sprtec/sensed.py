@@ -1,5 +1,7 @@
 """Goals that the beams call (14.1). They see the puck; only the referee sees the move."""
 
+from typing import get_args
+
 from msgspec.structs import replace
 
 from rinkside_core.books.sprtec.calls import (
@@ -22,6 +24,8 @@ from rinkside_core.table import End
 NO_PLAY_S, SET_UP_S = 8.0, 15.0
 # A part's pieces are set up before its signal.
 FIRST_MOVE_S = 5.0
+_PLAYED = frozenset(get_args(PlayCall | ShotCall))
+_Telling = GoalCall | Violation | Pull | PenaltyShot
 
 
 def sensed(game: SprtecGame, end: End) -> GoalCall | None:
@@ -58,7 +62,7 @@ def check_first(game: SprtecGame, call: Playable) -> None:
 
 def retold(game: SprtecGame, call: Playable) -> tuple[Entry, Playable] | None:
     """The sensed goal whose move this call is about, and the call that takes its place."""
-    if not isinstance(call, GoalCall | Violation | Pull | PenaltyShot):
+    if not isinstance(call, _Telling):
         return None
     last = _last_play(game)
     goal = last.call if last and last.scored and last.instead is None else None
@@ -70,9 +74,7 @@ def retold(game: SprtecGame, call: Playable) -> tuple[Entry, Playable] | None:
     return (last, told) if told else None
 
 
-def _of_that_move(
-    game: SprtecGame, call: GoalCall | Violation | Pull | PenaltyShot, end: End, *, soon: bool
-) -> Playable | None:
+def _of_that_move(game: SprtecGame, call: _Telling, end: End, *, soon: bool) -> Playable | None:
     scorer = game.attacker_of(end)
     if isinstance(call, PenaltyShot):
         return call if call.own_goal and call.to != scorer else None
@@ -89,5 +91,7 @@ def _of_that_move(
 
 
 def _last_play(game: SprtecGame) -> Entry | None:
-    played = (each for each in reversed(game.journal) if isinstance(each.call, PlayCall | ShotCall))
-    return next(played, None)
+    for entry in reversed(game.journal):
+        if type(entry.call) in _PLAYED:
+            return entry
+    return None

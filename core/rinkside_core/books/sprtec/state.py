@@ -1,7 +1,7 @@
 """A Šprtec match's state."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ THIRDS = 3
 Stage = Literal["ready", "play", "break", "after"]
 
 
-class Entry(Struct):
+class Entry(Struct, frozen=True):
     """A call that took effect at `t`, kept so that `reduce` can play the match again."""
 
     t: float
@@ -24,6 +24,8 @@ class Entry(Struct):
     offender: Side | None
     # What stands in the call's place since it was reduced.
     instead: tuple[Playable, ...] | None = None
+    # The match as the call found it. A plain move, which is never reduced, has none.
+    before: "SprtecGame | None" = None
 
 
 class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
@@ -32,7 +34,7 @@ class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
     starter: Side
     lot: Side | None = None
     stage: Stage = "ready"
-    # How long the match's clock has run, breaks included.
+    # How long the match's clock has run, breaks included. Mid-fold it lags while the clock runs.
     elapsed_s: float = 0
 
     to_move: Side
@@ -70,6 +72,11 @@ class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
     def journal(self) -> list[Entry]:
         # Not a field: only the fold needs it, and it would double the live state.
         return []
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.journal = self.journal[:]
+        return twin
 
     def give(self, side: Side, moves: int = 1, *, restart: bool = False) -> None:
         """Hand over the turn. Whatever was left of an advantage is gone."""
