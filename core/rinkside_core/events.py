@@ -144,14 +144,6 @@ class LevelCheck(_Event, frozen=True, tag="level"):
     reading: Reading
 
 
-class Noticed(_Event, frozen=True, tag="noticed"):
-    """What a sensor saw, where no other event says it. It is logged, and makes no call."""
-
-    line: Line
-    t_ns: int
-    says: Annotated[str, Meta(max_length=200)]
-
-
 class Rods(_Event, frozen=True, tag="rods"):
     counts: dict[str, dict[str, int]]
 
@@ -165,7 +157,7 @@ class Called(_Event, frozen=True, tag="call"):
 Verdict = Goal | NoGoal | Review
 # Put to the referee, to accept or dismiss with one tap.
 Alert = Possession | Hint
-Event = Verdict | Alert | FaceOffSeen | Summary | Fault | Noticed | LevelCheck | Rods | Called
+Event = Verdict | Alert | FaceOffSeen | Summary | Fault | LevelCheck | Rods | Called
 
 
 def alert_id(alert: Alert) -> str:

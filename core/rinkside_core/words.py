@@ -12,7 +12,6 @@ from rinkside_core.events import (
     LevelCheck,
     NoGoal,
     NoGoalReason,
-    Noticed,
     Possession,
     Review,
     ReviewReason,
@@ -33,7 +32,7 @@ MEANINGS: dict[NoGoalReason | ReviewReason | FaultReason, str] = {
     "not_rearmed": "the net had not been clear for long enough",
     "beam_fault": "a beam at this end cannot be trusted",
     "too_few_beams": "one beam cannot tell in from out",
-    "other_rules": "the beams are set up for the other rule book",
+    "other_rules": "the beams are set up for another rule book",
     "stoppage": "play was stopped",
     "sprtec": "the referee decides Šprtec goals",
     "probable_goal": "something passed the keeper, probably the puck",
@@ -86,8 +85,6 @@ def told(event: Event) -> str:
             return f"Rod {event.line}: {MEANINGS[event.reason]}"
         case Fault():
             return f"Line {event.line}: {MEANINGS[event.reason]}"
-        case Noticed():
-            return event.says
         case LevelCheck():
             return "The table has shifted. " * (event.reason == "shift") + reading_words(
                 event.reading

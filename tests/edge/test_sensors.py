@@ -3,16 +3,14 @@
 from typing import get_args
 
 from hardware.plans.parts import Part, parts
-from rinkside_core.events import Fault, Noticed
+from rinkside_core.events import Fault
 from rinkside_core.level.chips import CHIPS, ChipName
-from rinkside_core.messages import Entry, Stamp
 from rinkside_core.records import edge_ids, make_records
 from rinkside_core.sensors.faults import SENSOR_FAULTS, SensorFault
 from rinkside_core.sensors.sensor import Contact, Sensor
 from rinkside_core.table import Table
 from rinkside_core.units import SECOND
 from rinkside_core.wiring import Line
-from rinkside_core.words import told
 from rinkside_edge.sensing import Sensing
 
 
@@ -32,9 +30,9 @@ class LidWatch:
         self.faults = {}
 
     def step(self, t_ns, changes):
-        shut = [each for each in changes if each.blocked]
-        self.faults |= {each.line: Fault(each.line, each.t_ns, "stuck") for each in shut[1:]}
-        return [Noticed(each.line, each.t_ns, "The lid was shut") for each in shut]
+        shut = [Fault(each.line, each.t_ns, "stuck") for each in changes if each.blocked]
+        self.faults |= {each.line: each for each in shut}
+        return shut
 
 
 class Lidded(Table, frozen=True):
@@ -48,12 +46,8 @@ def test_its_events_and_faults_come_out_of_the_loop():
     sensing, times = Sensing(TABLE, TABLE.offsets()), [0, 2.01, 2.02, 2.03]
     t_ns = [round(t * SECOND) for t in times]
     events = sensing.feed(make_records(t_ns, 0, edge_ids([1, 0, 1, 0])), 3 * SECOND)
-    assert [(each.t_ns, told(each)) for each in events] == [
-        (t, "The lid was shut") for t in t_ns[1::2]
-    ]
-    assert sensing.health().faults == (Fault(5, t_ns[3], "stuck"),)
-    entry = Entry(Stamp(table="t", journal="j", seq=1, wall_ns=0, source="sensor"), events[0])
-    assert Entry.decode(entry.encode()) == entry
+    assert events == [Fault(5, t, "stuck") for t in t_ns[1::2]]
+    assert sensing.health().faults == (events[-1],)
 
 
 def test_its_line_is_claimed_tested_and_bought():
