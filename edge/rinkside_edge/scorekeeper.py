@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rinkside_core.books.names import Rules
+from rinkside_core.books.names import USUAL_RULES, Rules
 from rinkside_core.books.shelf import BOOKS, AnyGame, Call, book_of
 from rinkside_core.calls import (
     Answer,
@@ -53,7 +53,7 @@ class Scorekeeper(GameLog):
         record: Callable[[Event, Place | None], None],
         emptied_ns: Callable[[End, int], int],
         centre_ns: Callable[[], int],
-        rules: Rules = "nethl",
+        rules: Rules = USUAL_RULES,
     ) -> None:
         super().__init__(record)
         self._emptied_ns, self._centre_ns = emptied_ns, centre_ns
