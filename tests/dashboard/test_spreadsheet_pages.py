@@ -15,6 +15,7 @@ from rinkside_dashboard.league.score_sheets import filled_sheets
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.league.playoffs import draw_bracket
 from rinkside_ingest.league.results import add_results, correct_result
+from rinkside_ingest.league.seasons import add_season
 from tests.support.entries import Written
 from tests.support.processes import eventually
 from tests.support.sheets import HEADER, Books
@@ -108,3 +109,20 @@ def test_a_published_season_needs_no_other_file_and_keeps_names_as_text(tmp_path
         page = season_page(books, books.season("<i>"))
     assert page.count("$a$ &lt;b&gt;") == 3
     assert not re.search(r"<b>|<i>|<script|src=|url\(|href=\"(?!#|data:)", page)
+
+
+def test_last_years_spreadsheet_does_not_become_tonights_season(hall):
+    page = hall.start().page
+    assert "no season to print yet" in hall.open("/print/standings").content()
+    with closing(Books(hall.data)) as books:
+        add_season(books, "This year")
+        books.load(HEADER + "2020-04-03,Al,Bo,3,2\n", "Last year")
+    assert "This year" in hall.open("/print/standings").content()
+
+    key = hall.keys.organiser_link(hall.site).partition("#")[2]
+    page.context.add_cookies([{"name": COOKIE, "value": key, "url": hall.site}])
+    expect(hall.open("/night").get_by_role("combobox", name="Season")).to_have_value("This year")
+    expect(page.get_by_role("button", name="Start the night")).to_be_visible()
+    expect(page.get_by_text("last met")).to_have_count(0)
+    hall.open("/night?season=Last+year")
+    expect(page.get_by_text("Last year last met on 3 Apr 2020")).to_be_visible()

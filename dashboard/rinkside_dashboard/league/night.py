@@ -22,9 +22,11 @@ from rinkside_ingest.league.players import players
 from rinkside_ingest.league.redating import move_night
 from rinkside_ingest.league.replanning import due_tonight, end_night, listed, replan, unfinished
 from rinkside_ingest.league.results import results
-from rinkside_ingest.league.seasons import dates
+from rinkside_ingest.league.seasons import dates, last_played
 
 KINDS: dict[DateKind, str] = {"regular": "Regular", "make_up": "Make-up", "playoff": "Playoff"}
+# A season that has not met for this long is probably last year's.
+LAPSED_DAYS = 100
 
 
 def show(office: Office) -> None:
@@ -82,6 +84,10 @@ def _start_form(office: Office, season: Season) -> None:
         st.warning(
             f"{kit.dated(date)} has had a night. Change the date, unless this carries that one on."
         )
+    last = last_played(office.league, season)
+    if last and (day - Day.fromisoformat(last)).days > LAPSED_DAYS:
+        words = f"{season.name} last met on {kit.dated(last)}, and tonight would count in it."
+        st.warning(literal(f"{words} For a new season, go to Organiser → Season → New season."))
     planned = dates(office.league, season).get(date, "regular")
     kind = st.pills("Kind", KINDS, default=planned, required=True, format_func=KINDS.__getitem__)
     running = night_hall.running_tables(office, season)

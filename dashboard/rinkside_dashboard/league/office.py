@@ -20,7 +20,6 @@ from rinkside_dashboard.pushed.board import Board
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.backups.keeper import Keeper
 from rinkside_ingest.history import History
-from rinkside_ingest.league.seasons import seasons
 from rinkside_ingest.league.store import League
 from rinkside_ingest.series import Series
 from rinkside_plumbing.mqtt import Link
@@ -82,7 +81,7 @@ class Office:
     def choose_season(self, format: Format | None = None) -> Season | None:
         """The choice is in the page's address, and follows the reader from page to page."""
         books = played_as(format)
-        known = {each.name: each for each in seasons(self.league) if each.rules in books}
+        known = {each.name: each for each in self.history.seasons() if each.rules in books}
         if not known:
             return None
         wanted = (st.query_params.get("season"), st.session_state.get("season"), *known)

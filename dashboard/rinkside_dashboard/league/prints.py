@@ -1,4 +1,4 @@
-"""/print/schedule, /print/sheets and /print/standings, each with ?season=NAME."""
+"""/print/schedule, /print/sheets and /print/standings, of ?season=NAME or else the latest."""
 
 from collections.abc import Callable, Mapping
 
@@ -29,16 +29,20 @@ def routes(office: Office) -> list[BaseRoute]:
             return score_sheets.blank_sheets(season)
         return score_sheets.waiting_sheets(league, season)
 
-    def route(name: str, page: Callable[[Season, Query], str]) -> Route:
+    def route(path: str, page: Callable[[Season, Query], str]) -> Route:
         # Not async, so that a long season holds up no console.
         def answer(request: Request) -> Response:
+            names = [request.query_params.get("season")]
+            names += [each.name for each in office.history.seasons()]
+            if not (name := next(filter(None, names), None)):
+                return PlainTextResponse("There is no season to print yet.", 404, _HEADERS)
             try:
-                season = season_called(league, request.query_params.get("season", ""))
+                season = season_called(league, name)
             except UserError as error:
                 return PlainTextResponse(str(error), 404, _HEADERS)
             return HTMLResponse(page(season, request.query_params), headers=_HEADERS)
 
-        return Route(f"/print/{name}", answer)
+        return Route(f"/print/{path}", answer)
 
     return [
         route("schedule", lambda season, _: documents.schedule_page(league, season)),

@@ -59,6 +59,13 @@ def dates(league: League, season: Season) -> dict[Date, DateKind]:
     return dict(league.read("SELECT date, kind FROM dates WHERE season = ? ORDER BY 1", season.id))
 
 
+def last_played(league: League, season: Season) -> Date | None:
+    day: Date | None = league.read("SELECT max(date) FROM results WHERE season = ?", season.id)[0][
+        0
+    ]
+    return day
+
+
 def set_date(league: League, season: Season, date: Date, kind: DateKind) -> None:
     with league.changing(season) as database:
         database.execute("INSERT OR REPLACE INTO dates VALUES (?, ?, ?)", (season.id, date, kind))
