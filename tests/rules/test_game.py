@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 
 import msgspec
 import pytest
@@ -10,7 +11,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rinkside_core.books.nethl.calls import BladeInCrease
-from rinkside_core.books.shelf import AnyGame
+from rinkside_core.books.shelf import AnyGame, book_of
+from rinkside_core.books.sprtec.calls import Lot, Reduce, Violation
 from rinkside_core.call_file import parse_log
 from rinkside_core.calls import (
     Abandon,
@@ -26,6 +28,7 @@ from rinkside_core.calls import (
 )
 from rinkside_core.errors import UserError
 from rinkside_core.fold import fold, refusal
+from rinkside_core.game import Refused
 from tests.support.games import random_game
 from tests.support.processes import run
 
@@ -76,6 +79,25 @@ def test_any_jumble_of_calls_gives_a_possible_game(first, second, rng):
     assert not (game.result and (game.running or game.penalty_shot))
     assert game.result == "forfeit" or sum(game.score) == len(game.goals)
     assert msgspec.json.decode(msgspec.json.encode(game), type=AnyGame).score == game.score
+
+
+@given(GAMES)
+def test_a_copy_plays_on_and_leaves_its_game_as_it_was(log):
+    game, untouched = fold(log[:2]), fold(log[:2])
+    twin, book = game.copy(), book_of(game)
+    for call in log[2:]:
+        book.run_clock(twin, call.t)
+        twin.t = call.t
+        with suppress(Refused):
+            book.apply(twin, call)
+    assert (game, getattr(game, "__dict__", {})) == (untouched, getattr(untouched, "__dict__", {}))
+
+
+def test_a_lot_holds_when_a_punishment_before_it_is_changed():  # Šprtec 5.2
+    foul = Violation(t=1, by="home", fouls=1)
+    log = [Open(rules="sprtec"), Go(), foul, Reduce(t=2), Lot(t=3, starter="away")]
+    game = fold([*log, Reduce(t=4, to="offence")], 400)
+    assert (game.refused, game.starter, game.to_move) == ([], "away", "home")
 
 
 def test_a_sensed_goal_is_credited_by_when_the_puck_went_in():
@@ -205,7 +227,7 @@ def test_a_log_as_people_type_it():
     ("old", "new", "message"),
     [
         ('"go"', '"goo"', 'line 2: "goo" is not a call. Did you mean "go"?'),
-        ('"west"', '"north"', "line 3: in this \"goal\" call, invalid enum value 'north'"),
+        ('"west"', '"north"', 'line 3: "north" is not a valid "end". Use one of: west, east.'),
         ('"end": "west"', '"net": "west"', 'unknown field "net"'),
         ('"t": 20, ', "", 'line 3: this call needs "t"'),
         ("41.5", "-1", "line 4"),
