@@ -22,6 +22,17 @@ _HINTS = {
     "legs_mm": "Use [length, width], from leg to leg, each from 100 to 5000.",
     "tolerance_deg": "Use from 0.01 to 5.",
 }
+# The usual slips, by the look of the line. The parser's own words do not say what to change.
+_SLIPS = {
+    r"[“”„‘’]": 'Use straight quotation marks, as in "west".',
+    r"=\s*-?\d+,\d": "Write a decimal point, as in 8.5.",
+    r"=\s*-?(?!0x)[\d.]+ ?(mm|cm|ms|us|s|°)(?!\w)": "Write the number alone, with no unit.",
+    r"=\s*(?!true|false)[A-Za-z]": 'Put a word in quotation marks, as in "west".',
+    r"^\s*\w+\s*:": "Write it as key = value.",
+    r"^\s*\[\[?(beam|rod|gate)\]": "Begin every one with [[{}]], in double brackets.",
+}
+# Less is centimetres or inches, and such a table would never call a goal.
+LEAST_PUCK_MM = 10
 
 
 class _Key:
@@ -57,6 +68,13 @@ def _key(path: KeyPath) -> _Key:
     return _Key(above.item if isinstance(path[-1], int) else above.keys.get(path[-1]))
 
 
+def _slip(line: str) -> str | None:
+    for pattern, mend in _SLIPS.items():
+        if found := re.search(pattern, line.partition("#")[0]):
+            return mend.format(*found.groups())
+    return None
+
+
 class TableFile:
     """A parsed table file that can still point at its own lines."""
 
@@ -70,13 +88,19 @@ class TableFile:
             cause, _, place = str(error).partition(" (at ")
             line = re.match(r"line (\d+)", place)
             number = int(line[1]) if line else len(self._lines)
-            raise in_file(name, number, f"this is not valid TOML: {cause}.") from None
+            mend = _slip(self._lines[number - 1]) or f"{cause}."
+            if cause == "Cannot overwrite a value":
+                mend = "This key is already given above. Is a heading such as [[beam]] missing?"
+            raise in_file(name, number, f"this is not valid TOML. {mend}") from None
         except RecursionError:
             raise in_file(name, None, "its brackets are nested too deeply.") from None
         except msgspec.ValidationError as error:
             raise self._explained(str(error)) from None
         except ValueError:
             raise in_file(name, None, "a number in it is thousands of digits long.") from None
+        if self.table.puck_mm < LEAST_PUCK_MM:
+            cause = f"no puck is {self.table.puck_mm:g} mm across. Give it in millimetres."
+            raise self.error(("puck_mm",), cause)
         self._refuse_repeats()
         self._refuse_wrong_address()
 
@@ -119,6 +143,8 @@ class TableFile:
             known = list(map(str, _key(path).keys))
             close = difflib.get_close_matches(unknown[1], known, 1)
             hint = f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
+            if path and unknown[1] in _key(()).keys:
+                hint = "Move it to the top of the file, above the first heading."
             return self.error((*path, unknown[1]), f"unknown key {quoted(unknown[1])}. {hint}")
         if missing := re.match(r"Object missing required field `(.*)`", cause):
             return self.error(path, f'this {section or "file"} needs the key "{missing[1]}".')
@@ -126,6 +152,8 @@ class TableFile:
         for key in path:
             value = value[key]
         hint = _HINTS.get(section, cause.replace("`", "") + ".")
+        if cause.startswith(("Expected `float", "Expected `int")) and "got `str`" in cause:
+            hint = _HINTS.get(section, "Write the number alone, as in 8 or 8.5.")
         if words := _key(path).words:
             hint = f"Use one of: {', '.join(words)}."
         elif _key(path).is_line:
