@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rinkside_cli.files import BROKER_FILE, data_folder, running_url
 from rinkside_core.books.shelf import Call
-from rinkside_core.call_file import parse_call
+from rinkside_core.call_file import kind_of, parse_call
 from rinkside_core.calls import Open, Undo
 from rinkside_core.errors import UserError, quoted
 from rinkside_core.messages import EXPIRY_NS, Live, M, Reply, command
@@ -105,6 +105,7 @@ def _parse(table: str, words: list[str]) -> Call:
         case "undo", []:
             fields["of"] = LAST
         case _ if plain:
+            kind_of(words[0].lower())
             raise UserError(
                 f"{quoted(plain[0])} is not part of this call. Give fields as NAME=VALUE."
             )

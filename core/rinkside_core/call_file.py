@@ -1,6 +1,7 @@
 """Calls as people and scripts write them: one JSON object a line."""
 
 import difflib
+import re
 from typing import Any, get_args
 
 import msgspec
@@ -27,13 +28,12 @@ def parse_call(fields: dict[str, Any]) -> Call:
             given[key] = str(value)
     if not (name := str(given.get("call") or "")):
         raise UserError('this line needs "call", the name of the call.')
-    if name not in _KINDS:
-        close = difflib.get_close_matches(name, _KINDS, 1)
-        hint = f'Did you mean "{close[0]}"?' if close else f"The calls are: {', '.join(_KINDS)}."
-        raise UserError(f"{quoted(name)} is not a call. {hint}")
+    kind = kind_of(name)
     try:
-        call: Call = msgspec.convert(given, _KINDS[name], strict=False)
+        call: Call = msgspec.convert(given, kind, strict=False)
     except msgspec.ValidationError as error:
+        if wrong := re.fullmatch(r"Invalid enum value .* - at `\$\.(\w+)`", str(error), re.S):
+            raise _wrong_word(kind, wrong[1], given[wrong[1]]) from None
         cause = (
             str(error)[:200]
             .replace("Object missing", "it lacks the")
@@ -44,6 +44,22 @@ def parse_call(fields: dict[str, Any]) -> Call:
             f'in this "{name}" call, {cause[0].lower()}{cause[1:]}.'.replace("`", '"')
         ) from None
     return call
+
+
+def kind_of(name: str) -> Any:
+    if name not in _KINDS:
+        close = difflib.get_close_matches(name, _KINDS, 1)
+        hint = f'Did you mean "{close[0]}"?' if close else f"The calls are: {', '.join(_KINDS)}."
+        raise UserError(f"{quoted(name)} is not a call. {hint}")
+    return _KINDS[name]
+
+
+def _wrong_word(kind: Any, key: str, value: object) -> UserError:
+    [field] = (each for each in msgspec.structs.fields(kind) if each.encode_name == key)
+    # The second step opens a Literal that may also be None.
+    words = [word for part in get_args(field.type) for word in get_args(part) or [part]]
+    known = ", ".join(str(word) for word in words if word is not type(None))
+    return UserError(f'{quoted(str(value))} is not a valid "{key}". Use one of: {known}.')
 
 
 def parse_log(name: str, text: str) -> list[Call]:

@@ -60,6 +60,8 @@ class Commands:
         if current:
             return self._take(call, now_ns)
         if not earlier:
+            if command.game_id:
+                return "This table has no such game."
             return "The table has moved on to another game."
         # An earlier game is read from the journal, so the journal must be up to date.
         if self._entries.unsaved_calls:

@@ -85,7 +85,7 @@ def test_a_table_that_cannot_start_stops_the_night_with_its_reason(rinkside, tmp
         ("edge --table {table} --broker {broker} --replay {trace} --speed 0", "--speed"),
         ("ingest --broker {broker} --influx http://x:port", "--influx needs a URL"),
         ("run --table {table} --table {table}", 'has the id "t" too'),
-        ("call t dance", "is not a call"),
+        ("call t gaol east", '"gaol" is not a call. Did you mean "goal"?'),
         ("call t go", "No `rinkside run` is using"),
     ],
 )

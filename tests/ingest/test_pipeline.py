@@ -253,7 +253,8 @@ def test_a_command_counts_once_and_only_in_its_time_and_game(mosquitto, table, s
     assert "already counted" in refused("twice")
     assert "too long" in refused("b", expires_ns=0)
     assert "too long" in refused("c", journal="an-earlier-start")
-    assert "another game" in refused("d", game_id="other")
+    assert "no such game" in refused("d", game_id="other")
+    assert "another game" in refused("e", game_id=None)
     assert "Home 1–0 Away" in call(mosquitto, "go")
     assert "in progress" in call(mosquitto, "open")
 
