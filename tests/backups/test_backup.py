@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from rinkside_cli.backup.commands import backup
 from rinkside_cli.backup.saving import save
 from rinkside_core.errors import UserError
 from rinkside_core.events import Fault
@@ -135,6 +136,8 @@ def test_a_copy_replaces_nothing_and_a_wrong_folder_is_named(club, tmp_path):
     ):
         with pytest.raises(UserError, match=words):
             save(folder, to)
+    with pytest.raises(UserError, match="unplugged/: there is no such folder"):
+        backup(f"{tmp_path}/unplugged/", tmp_path)
     assert contents(tmp_path) == before
 
 

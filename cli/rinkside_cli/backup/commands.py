@@ -1,5 +1,6 @@
 """Their options. Each imports only what it uses."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,12 +8,12 @@ from typing import Annotated
 import typer
 
 from rinkside_cli.options import Data
-from rinkside_core.errors import blaming
+from rinkside_core.errors import blaming, in_file
 
 
 def backup(
     to: Annotated[
-        Path | None,
+        str | None,
         typer.Argument(metavar="[TO]", help="Also copy it to this new file, or into this folder."),
     ] = None,
     data: Data = None,
@@ -21,7 +22,10 @@ def backup(
     from rinkside_cli.backup.saving import save
     from rinkside_cli.stores import checked_folder
 
-    print(save(checked_folder(data), to))
+    # A Path drops the slash, and a stick that is not plugged in would become a file's name.
+    if to and to.endswith("/") and not os.path.isdir(to):
+        raise in_file(to, None, "there is no such folder.")
+    print(save(checked_folder(data), None if to is None else Path(to)))
 
 
 def restore(
