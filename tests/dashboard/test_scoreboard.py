@@ -429,3 +429,18 @@ def test_over_plain_http_a_video_keeps_the_screen_awake(wall):
     wall.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     eventually(lambda: wall.wait(1).find("video").evaluate("(video) => video.currentTime") > 0)
     assert wall.page.locator("video").bounding_box()["width"] == wall.page.viewport_size["width"]
+
+
+def test_the_band_calls_two_full_names_and_their_referee_whole(wall):
+    home, away = "Christopher Vandenberg", "Marie-Claire Thibodeau"
+    games = [
+        {"table": f"t{n}", "state": "next", "players": players, "referee": home}
+        for n, players in enumerate((f"{home} v {away}", "Michael Johnson v Robert Anderson"))
+    ]
+    notice = {"games": games, "waiting": [], "leaders": [[1, away, 12], [2, "Al", 9]]}
+    wall.page.route_web_socket("**/pushed/lineup", lambda socket: socket.send(json.dumps(notice)))
+    wall.open(tap=False).push(card())
+    eventually(lambda: wall.wait(0.1).find("#lineup .leader").count())
+    cut = """(all) => all.filter((each) => each.scrollWidth > each.clientWidth
+      || each.scrollHeight > each.parentElement.clientHeight + 4).map((each) => each.textContent)"""
+    assert wall.find("#lineup li > *").evaluate_all(cut) == []

@@ -5,10 +5,13 @@ const PAGE_MS = 8000;
 // Under the scores, and with the whole screen.
 const ROWS = { shared: 4, alone: 8 };
 const STATES = { next: "Next", later: "Later", playing: "" };
+// The letters that fit on a line of each cell, at its smallest type. More take two lines.
+const FITS = { players: 27, whistle: 15, leader: 12 };
 
 function text(name, words, className) {
   const element = Object.assign(document.createElement(name), { textContent: words, className });
   size(element, "--chars", words.length || 1);
+  mark(element, "long", words.length > FITS[className]);
   return element;
 }
 
