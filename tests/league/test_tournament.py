@@ -298,6 +298,11 @@ def test_a_bad_list_is_named_and_enters_nobody(league, text, why):
     assert players(league) == {}
 
 
+def test_a_set_up_with_no_table_says_what_to_do(league):
+    with pytest.raises(UserError, match="Tap a table, or give a number of paper tables"):
+        set_up(league, add_season(league, "Cup", "sprtec"), "2027-01-04", 0, [])
+
+
 def test_a_nethl_season_is_no_tournament_and_keeps_its_own_games(league):
     cup, nethl = Cup(league, 2, tables=1), add_season(league, "Winter")
     add_results(league, nethl, [Result(*cup.day.coaches, 4, 0)])

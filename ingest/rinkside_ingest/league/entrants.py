@@ -20,6 +20,8 @@ def set_up(
 ) -> None:
     """With no groups, the rounds are Swiss. A game whose table goes moves to a later sitting."""
     tables = Tournament(consoles=tuple(consoles), papers=min(papers, MAX_TABLES + 1)).tables
+    if not tables:
+        raise UserError("Tap a table, or give a number of paper tables.")
     if not 1 <= len(set(tables)) == len(tables) <= MAX_TABLES:
         raise UserError(f"Choose from 1 to {MAX_TABLES} different tables.")
     if not 0 <= groups <= len(NAMES):
