@@ -132,7 +132,7 @@ def _announce(site: Address, codes: str, broker: Address) -> None:
     lines = {
         "Dashboard": site,
         "Scoreboard": f"{site}/scoreboard",
-        "Referees": codes,
+        "Organiser": codes,
         "Broker": broker,
     }
     listed = "".join(f"  {name:<12}{where}\n" for name, where in lines.items())
