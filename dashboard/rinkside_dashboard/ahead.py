@@ -1,10 +1,12 @@
 """What is done while a browser starts Streamlit's script, so that the page need not wait for it."""
 
 import asyncio
+import gc
 import inspect
 import re
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
+from functools import cache
 from importlib import import_module
 from importlib.resources import files
 
@@ -52,8 +54,17 @@ class Ahead:
                 page.ahead(self._office, query)
 
 
+@cache
+def load_libraries() -> None:
+    """The scoreboard and consoles start without them. A page waits, as pandas may be half there."""
+    import_module("rinkside_core.stats.rating_fit")
+    # They stay, so the collector need never pause to walk them.
+    gc.freeze()
+
+
 def warm_up(office: Office) -> None:
     """What the first reader after a start would wait for, in Streamlit and in the figures."""
+    load_libraries()
     for module in ("streamlit.emojis", "PIL.Image"):
         import_module(module)
     # Streamlit's first element does this, and the first time it looks up every module's file.

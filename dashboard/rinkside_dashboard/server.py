@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from streamlit.web.bootstrap import load_config_options
 
 from rinkside_core.messages import Checkup, Live, Pose, Reply
-from rinkside_dashboard.ahead import Ahead, warm_up
+from rinkside_dashboard.ahead import Ahead, load_libraries, warm_up
 from rinkside_dashboard.guard.connections import Counted, allow_many_files
 from rinkside_dashboard.guard.gate import Gate
 from rinkside_dashboard.guard.keys import Keys
@@ -79,6 +79,7 @@ def dashboard(office: Office, poses: Poses, doctor: DoctorDesk) -> ASGIApp:
     turns = Turns()
 
     def main() -> None:
+        load_libraries()
         acts.allow_if(office.is_organiser)
         with turns.taken():
             show_page(office)
@@ -96,10 +97,14 @@ def own_routes(office: Office, poses: Poses, doctor: DoctorDesk) -> list[BaseRou
 
 class _Server(uvicorn.Server):
     def __init__(
-        self, config: uvicorn.Config, ready: Callable[[], None], stopping: Callable[[], bool]
+        self,
+        config: uvicorn.Config,
+        ready: Callable[[], None],
+        stopping: Callable[[], bool],
+        warm: Callable[[], None],
     ) -> None:
         super().__init__(config)
-        self._ready, self._stopping = ready, stopping
+        self._ready, self._stopping, self._warm = ready, stopping, warm
 
     def capture_signals(self) -> Any:
         """Signals are the command's to handle."""
@@ -107,11 +112,10 @@ class _Server(uvicorn.Server):
 
     async def main_loop(self) -> None:
         """Uvicorn's own wakes ten times a second. A tick of 0 renews the Date header."""
-        while not await self.on_tick(0):
-            self._ready()
-            if self._stopping():
-                return
-            await asyncio.sleep(TURN_S)
+        self._ready()
+        with beside(self._warm, lambda: None, None):
+            while not await self.on_tick(0) and not self._stopping():
+                await asyncio.sleep(TURN_S)
 
 
 def run_dashboard(
@@ -142,6 +146,5 @@ def run_dashboard(
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=1,
         )
-        warming = beside(lambda: warm_up(office), lambda: None, None)
-        with clerk(office), office.keeper.running(), history.digests.kept_up(), warming:
-            _Server(config, ready, stopping).run([listener])
+        with clerk(office), office.keeper.running(), history.digests.kept_up():
+            _Server(config, ready, stopping, lambda: warm_up(office)).run([listener])

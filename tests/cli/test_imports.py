@@ -1,6 +1,8 @@
 """No command loads a heavy library that it has no use for: a Pi pays for each at every start."""
 
 import re
+import subprocess
+import sys
 
 from typer.main import get_command
 
@@ -54,6 +56,13 @@ def test_each_command_loads_only_the_heavy_libraries_that_it_uses(
         assert "rinkside_cli" in loaded
         unused[command.name] = loaded & HEAVY - set(USES[command.name].split())
     assert unused == {name: set() for name in USES}
+
+
+def test_the_scoreboard_does_not_wait_for_the_ratings_libraries():
+    program = "import sys, rinkside_dashboard.server; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "streamlit" in loaded
+    assert not {"evalica", "pandas", "scipy.stats"}.intersection(loaded)
 
 
 def test_no_command_is_left_out():

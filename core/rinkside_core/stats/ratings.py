@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from rinkside_core.league.model import PlayerId
 from rinkside_core.stats.games import Floats, Games, Ints
-from rinkside_core.stats.rating_fit import spread_of, updated
 from rinkside_core.stats.strengths import Strengths
 
 # How far a skill wanders in a game and in a year, as shares of the league's spread.
@@ -80,6 +79,9 @@ class Ratings:
 
 
 def rate(games: Games) -> Ratings:
+    # Late, as its libraries take longer to load than the rest of the hub.
+    from rinkside_core.stats.rating_fit import spread_of, updated
+
     if not len(games):
         return Ratings(games, np.zeros(1, int), [_newcomers(1, spread_of(games))])
     spread, rows, years = spread_of(games), _fits(games), _years(games)
