@@ -45,6 +45,8 @@ class Archive:
         self.folder, self._path = folder, folder / FILE
         self._database = open_database(self._path, STEPS)
         self._lock = threading.Lock()
+        # The latest batch, by payload. Its reader goes on to read the games that it touches.
+        self._batch: dict[str, Entry] = {}
 
     def close(self) -> None:
         self._database.close()
@@ -75,7 +77,9 @@ class Archive:
 
     def after(self, entry_id: int, limit: int) -> list[tuple[int, Entry]]:
         query = "SELECT id, payload FROM entries WHERE id > ? ORDER BY id LIMIT ?"
-        return [(n, _entry(payload)) for n, payload in self._read(query, entry_id, limit)]
+        rows = self._read(query, entry_id, limit)
+        self._batch = batch = {payload: _entry(payload) for _, payload in rows}
+        return [(n, batch[payload]) for n, payload in rows]
 
     def last_id(self) -> int:
         return int(self._read("SELECT coalesce(max(id), 0) FROM entries")[0][0])
@@ -122,13 +126,16 @@ class Archive:
 
     def _as_arrived(self, game: str) -> list[Entry]:
         rows = self._read("SELECT payload FROM entries WHERE game = ? ORDER BY id", game)
-        return [_entry(payload) for (payload,) in rows]
+        return self._entries(rows)
+
+    def _entries(self, rows: list[tuple[str]]) -> list[Entry]:
+        return [self._batch.get(payload) or _entry(payload) for (payload,) in rows]
 
     def in_game(self, game: str, kinds: tuple[str, ...]) -> list[Entry]:
         """A game's entries of these kinds, oldest first."""
         # The + keeps SQLite on the game's index.
         query = f"SELECT payload FROM entries WHERE game = ? AND +{_among(kinds)} ORDER BY wall_ns"
-        return [_entry(payload) for (payload,) in self._read(query, game, *kinds)]
+        return self._entries(self._read(query, game, *kinds))
 
     def latest(
         self,
