@@ -24,7 +24,7 @@ _HINTS = {
 }
 # The usual slips, by the look of the line. The parser's own words do not say what to change.
 _SLIPS = {
-    r"[“”„‘’]": 'Use straight quotation marks, as in "west".',
+    r"[\u2018-\u201f]": 'Use straight quotation marks, as in "west".',
     r"=\s*-?\d+,\d": "Write a decimal point, as in 8.5.",
     r"=\s*-?(?!0x)[\d.]+ ?(mm|cm|ms|us|s|°)(?!\w)": "Write the number alone, with no unit.",
     r"=\s*(?!true|false)[A-Za-z]": 'Put a word in quotation marks, as in "west".',

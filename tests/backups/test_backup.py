@@ -136,7 +136,7 @@ def test_a_copy_replaces_nothing_and_a_wrong_folder_is_named(club, tmp_path):
     ):
         with pytest.raises(UserError, match=words):
             save(folder, to)
-    with pytest.raises(UserError, match="unplugged/: there is no such folder"):
+    with pytest.raises(UserError, match="unplugged: there is no such folder"):
         backup(f"{tmp_path}/unplugged/", tmp_path)
     assert contents(tmp_path) == before
 

@@ -1,6 +1,5 @@
 """Their options. Each imports only what it uses."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 
 from rinkside_cli.options import Data
-from rinkside_core.errors import blaming, in_file
+from rinkside_core.errors import blaming
 
 
 def backup(
@@ -23,9 +22,8 @@ def backup(
     from rinkside_cli.stores import checked_folder
 
     # A Path drops the slash, and a stick that is not plugged in would become a file's name.
-    if to and to.endswith("/") and not os.path.isdir(to):
-        raise in_file(to, None, "there is no such folder.")
-    print(save(checked_folder(data), None if to is None else Path(to)))
+    into = bool(to and to.endswith("/"))
+    print(save(checked_folder(data), None if to is None else Path(to), into))
 
 
 def restore(

@@ -9,12 +9,14 @@ from rinkside_ingest.backups.shelf import Shelf
 from rinkside_plumbing.storage import sync
 
 
-def save(folder: Path, to: Path | None) -> Path:
-    into = to and _is_folder(to)
-    if to and not into:
-        _refuse_to_replace(to)
-        if not _is_folder(to.parent):
-            raise in_file(to.parent, None, "there is no such folder.")
+def save(folder: Path, to: Path | None, into: bool = False) -> Path:
+    """With `into`, `to` must be a folder."""
+    if to:
+        into = into or _is_folder(to)
+        if not _is_folder(place := to if into else to.parent):
+            raise in_file(place, None, "there is no such folder.")
+        if not into:
+            _refuse_to_replace(to)
     made = Shelf(folder).make("manual")
     return _copied(made, to / made.name if into else to) if to else made
 
