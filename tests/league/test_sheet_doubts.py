@@ -58,7 +58,8 @@ def test_an_undated_game_stands_for_one_row_and_not_for_another_round(books):
     books.load("round,home,away,score\n1,Al,Bo,3:2")
     assert len(books.load("date,round,home,away,score\n2026-09-05,2,Al,Bo,3:2").games) == 1
     both = DATED + "2026-10-10,Al,Bo,3,2\n"
-    assert [game.date for game in books.load(both).games] == ["2026-10-10"]
+    added = books.load(both, rematches=frozenset())
+    assert [game.date for game in added.games] == ["2026-10-10"]
     assert not books.load(both).anything
 
 

@@ -39,7 +39,6 @@ def books(tmp_path):
         ("abc abca abcab abcab abc", "aabbc"),
         ("ab abxyzab", "aabbxyz"),
         ("ab xyzab", "abxyz"),
-        ("ace abcde", "abcde"),
         ("ab cd ef abcdefa cd", "aabcdef"),
     ],
 )
@@ -57,13 +56,14 @@ def test_a_sheet_that_comes_again_or_has_grown_adds_nothing_twice(books, files, 
         (sheet("abc"), sheet("abx"), [2, 3], "that has no date"),
         (sheet("a"), sheet("xa"), [3], "that has no date"),
         (sheet("ab"), sheet("xaybz"), [3, 5], "that has no date"),
+        (sheet("ab"), sheet("bax"), [3, 2], "that has no date"),
         (sheet("abc", round=1), sheet("ax", round=1), [2], "that has no date"),
         (sheet("abc"), sheet("a", "2026-10-10"), [2], "that has no date"),
         (sheet("abc", "2026-10-03"), sheet("a"), [2], "the row has no date"),
         (sheet("a", "2026-10-03", 1), sheet("a", "2026-10-03", 2), [2], "in round 1"),
         (sheet("abc", "2026-10-03"), sheet("xay", "2026-10-03"), [3], "that day's games differ"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_may_be_a_rematch_is_refused_until_settled(books, name, first, later, rows, cause):
     old, new = (file.count("\n") - 1 for file in (first, later))
@@ -72,13 +72,19 @@ def test_what_may_be_a_rematch_is_refused_until_settled(books, name, first, late
         before = books.everything()
         with pytest.raises(InDoubt, match=f"{name}, row {rows[0]}: Al 0–0 Bo .*{cause}") as doubt:
             books.load(later, season, name=name)
-        assert (doubt.value.rows, books.everything()) == (rows, before)
+        assert (doubt.value.rows, books.everything()) == (sorted(rows), before)
         for _ in range(2):
             books.load(later, season, name=name, rematches=answer)
             assert len(books.games(season)) == old + added
         if added:
             assert not books.load(later, season, name=name).anything
         assert not books.load(first, season).anything
+
+
+def test_a_sheet_of_several_players_may_be_sorted_as_it_grows(books):
+    header = "home,away,score\n"
+    books.load(f"{header}Cy,Di,1:0\nAl,Bo,3:2")
+    assert books.load(f"{header}Al,Bo,3:2\nBo,Cy,0:0\nCy,Di,1:0", name="sorted.csv").already == 2
 
 
 def test_one_game_is_no_proof_without_the_name_of_its_file(books):

@@ -6,6 +6,7 @@ on both sides, or that the file holds the whole of an earlier list.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rinkside_ingest.league.sheets.matching import Game, Version, matches
@@ -98,9 +99,18 @@ class _Rest:
         for stretch in stretches if ids and len(needed) <= len(rows) else ():
             found = matches({n: self._games[n] for n in stretch}, stored)
             proof = known + len(found) + (earlier.vouched and 0 in found)
-            if proof > 1 and needed <= set(found.values()):
+            whole = proof > 1 and needed <= set(found.values())
+            if whole and (len(stretch) == len(found) == len(rows) or self._telling(found)):
                 return found
         return {}
+
+    def _telling(self, found: Pairs) -> bool:
+        """Two who play only each other soon have every score, so theirs must be as written."""
+        places = sorted(found, key=found.__getitem__)
+        if len({frozenset((self._games[n].home, self._games[n].away)) for n in places}) > 1:
+            return True
+        homes = (self._games[n].home == self._stored[found[n]][-1].home for n in places)
+        return all(homes) and all(after == n + 1 for n, after in pairwise(places))
 
     def _versions(self, ids: Iterable[int]) -> list[Version]:
         return [version for each in ids for version in self._stored[each]]
