@@ -22,6 +22,11 @@ PANDAS_IMPORT = """
 import sqlite3, sys, pandas
 pandas.read_csv(sys.argv[1]).to_sql("games", sqlite3.connect(sys.argv[2]), if_exists="replace")
 """
+PANDAS_EXPORT = """
+import sqlite3, sys, pandas
+games = pandas.read_sql("SELECT * FROM games", sqlite3.connect(sys.argv[1]), index_col="index")
+(games.to_csv if sys.argv[2].endswith(".csv") else games.to_excel)(sys.argv[2], index=False)
+"""
 PANDAS_TABLE = """
 import sqlite3, sys, pandas
 games = pandas.read_sql("SELECT * FROM games", sqlite3.connect(sys.argv[1]))
@@ -77,6 +82,9 @@ def measure(folder, size):
     python, stored = [sys.executable, "-c"], folder / "pandas.sqlite"
     importing = [*python, PANDAS_IMPORT, folder / "games.csv", stored]
     report("  pandas read_csv and to_sql, unchecked", lambda _: importing)
+    for name in ("pandas.csv", "pandas.xlsx") if largest else ():
+        exporting = [*python, PANDAS_EXPORT, stored, folder / name]
+        report(f"  export {name}, results alone", lambda _, words=exporting: words)
     _, theirs, _ = report(
         "  pandas groupby, no tiebreakers", lambda _: [*python, PANDAS_TABLE, stored]
     )
