@@ -6,7 +6,9 @@ from contextlib import suppress
 import pytest
 
 from rinkside_cli.league.demo import seed_demo_season
+from rinkside_dashboard.ahead import scripts_of
 from rinkside_dashboard.guard.turns import Turns
+from rinkside_dashboard.pages import PAGES
 from tests.support.drawn import WATCH, drawn_ms
 from tests.support.processes import eventually
 from tests.support.viewer import menu
@@ -26,6 +28,17 @@ def test_no_page_shows_an_exception_or_asks_another_machine(hall, seeded):
         assert page.locator(".stMain").inner_text().strip(), path
     assert "Traceback" not in hall.hub.output
     assert [url for url in hall.requests if not url.startswith((hall.site, "data:", "blob:"))] == []
+
+
+def test_the_menu_has_no_address_or_place_twice():
+    assert len({page.address for page in PAGES}) == len(PAGES)
+    assert len({(page.section, page.place) for page in PAGES}) == len(PAGES)
+
+
+def test_a_widgets_script_is_preloaded_with_what_it_imports():
+    names = [address.split("/")[-1].split(".")[0] for address in scripts_of(["Html"])]
+    assert names[0] == "Html"
+    assert "purify" in names
 
 
 def follow(turns, done):

@@ -1,6 +1,7 @@
 """The Players, Head-to-head and Records pages of one running hub, in Chromium."""
 
 import csv
+import re
 from contextlib import closing
 
 from playwright.sync_api import expect
@@ -81,3 +82,16 @@ def test_from_an_empty_league_to_a_large_one(hall, start):
         add_results(league, season, [Result(n, n - 1, 1, 0) for n in many])
     assert sent(hall, "player?places=51").count("<tr") == 1 + 14
     assert sent(hall, "head-to-head?rows=49&columns=17").count("<td") == 16 * (2 + 16)
+
+    page = hall.open("/player?sort=ratings.GF")
+    page.get_by_role("link", name="GF").click()
+    expect(page.locator("[aria-sort=descending]")).to_have_text("GF")
+    assert first_file(page)[1][1] == f"'{FORMULA}"
+
+    add_results(league, season, [Result(3, 4, 1, 0)] * 10_000)
+    with Viewer(hall.site, "games", "page=202") as viewer:
+        html = " ".join(each.body for each in viewer.elements("html"))
+        file = page.request.get(hall.site + re.search(r'"(/csv/[^"]+)"', html)[1])
+    assert html.count("<tr") == 1 + 13
+    assert len(file.text().splitlines()) == 1 + 10_063
+    assert page.request.get(f"{hall.site}/csv/unknown/games.csv").status == 404
