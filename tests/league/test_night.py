@@ -413,3 +413,22 @@ def test_a_night_begun_on_the_last_ones_date_moves_without_it(club):
     assert [each.date for each in record.results] == list(record.dates) == [DATE, later]
     came = {(DATE, each) for each in (ANN, BOB, CY, DEE, ED)} | {(later, CY), (later, FLO)}
     assert record.checked_in == came
+
+
+@pytest.mark.parametrize(("first", "second"), [("regular", "playoff"), ("make_up", "regular")])
+def test_a_night_that_moves_leaves_the_last_ones_kind_as_it_was(club, first, second):
+    move_night(club.league, DATE, first)
+    club.enter(ANN, BOB, 3, 1)
+    replanning.end_night(club.league)
+    before = standings(record_of(club.league, club.season))
+    night.open_night(club.league, club.season, DATE, second)
+    move_night(club.league, "2026-11-01", second)
+    record = record_of(club.league, club.season)
+    assert record.dates == {DATE: first, "2026-11-01": second}
+    assert standings(record) == before
+
+
+def test_a_game_that_waits_to_be_claimed_moves_with_its_night(club):
+    club.open("Annie", "Bob").win()
+    move_night(club.league, "2026-11-01")
+    assert [each.date for each in waiting(club.league, ("unclaimed",))] == ["2026-11-01"]

@@ -14,7 +14,7 @@ from rinkside_core.league.pairing import Pair
 from rinkside_core.league.planner import MAX_PLAYERS, MAX_TABLES, Rink
 from rinkside_core.table import Id
 from rinkside_ingest.league.players import player_called
-from rinkside_ingest.league.seasons import seasons, set_date
+from rinkside_ingest.league.seasons import dates, seasons, set_date
 from rinkside_ingest.league.store import League
 
 OPEN = "open night"
@@ -24,9 +24,10 @@ class Night(Struct, frozen=True):
     season: int
     date: Date
     opened_ns: int
-    # What its date had before it was opened: the last result's id, and who had checked in.
+    # What its date had before it was opened: the last result's id, who had checked in, its kind.
     after_result: int = 0
     earlier: frozenset[PlayerId] = frozenset()
+    earlier_kind: DateKind | None = None
     rinks: tuple[Rink, ...] = ()
     closed_tables: frozenset[str] = frozenset()
     proposing: bool = True
@@ -74,12 +75,13 @@ def open_night(league: League, season: Season, date: Date, kind: DateKind = "reg
     with league.changing(season, f"Started the night of {date}.") as database:
         if found := tonight(league):
             raise UserError(f"The night of {found[1].date} is still open. End it first.")
+        was = dates(league, season).get(date, "regular")
         set_date(league, season, Day.fromisoformat(date).isoformat(), kind)
         league.file_paper(season, f"night {date}", True)
         gone = "UPDATE check_ins SET here = 0 WHERE season = ? AND date = ? RETURNING player"
         earlier = frozenset(player for (player,) in database.execute(gone, (season.id, date)))
         [(last,)] = database.execute("SELECT coalesce(max(id), 0) FROM results")
-        save(league, Night(season.id, date, time.time_ns(), last, earlier))
+        save(league, Night(season.id, date, time.time_ns(), last, earlier, was))
 
 
 def attendance(league: League, night: Night) -> dict[PlayerId, bool]:

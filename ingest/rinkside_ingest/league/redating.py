@@ -6,7 +6,8 @@ from rinkside_core.errors import UserError
 from rinkside_core.league.model import Date, DateKind, Season
 from rinkside_ingest.league.night import Night, attendance, had_night, save, the_night
 from rinkside_ingest.league.results import results
-from rinkside_ingest.league.seasons import set_date
+from rinkside_ingest.league.seasons import dates, set_date
+from rinkside_ingest.league.sightings import of_date, remember
 from rinkside_ingest.league.store import League
 
 _THEN = "WHERE season = :season AND date = :old"
@@ -30,7 +31,8 @@ def move_night(league: League, date: Date, kind: DateKind = "regular") -> None:
 
 def _move(league: League, season: Season, night: Night, date: Date) -> None:
     values = {"season": season.id, "old": night.date, "new": date, "after": night.after_result}
-    moved = replace(night, date=date, earlier=frozenset())
+    was = dates(league, season).get(date, "regular")
+    moved = replace(night, date=date, earlier=frozenset(), earlier_kind=was)
     with league.changing(season, f"Moved the night of {night.date} to {date}.") as database:
         database.execute(_RESULTS, values)
         database.execute(_FIXTURES, values)
@@ -41,8 +43,14 @@ def _move(league: League, season: Season, night: Night, date: Date) -> None:
             if here or player in played or player not in night.earlier:
                 row = (season.id, date, player, here)
                 database.execute("INSERT OR REPLACE INTO check_ins VALUES (?, ?, ?, ?)", row)
-        if not (night.earlier or results(league, season, night.date)):
+        shared = night.earlier or results(league, season, night.date)
+        for seen in of_date(league, season.id, night.date):
+            if not shared or seen.wall_ns >= night.opened_ns:
+                remember(league, replace(seen, date=date))
+        if not shared:
             database.execute(f"DELETE FROM dates {_THEN}", values)
             league.file_paper(season, f"night {night.date}", None)
+        elif night.earlier_kind:
+            set_date(league, season, night.date, night.earlier_kind)
         league.file_paper(season, f"night {date}", True)
         save(league, moved)

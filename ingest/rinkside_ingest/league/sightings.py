@@ -63,6 +63,11 @@ def entries_seen(league: League) -> dict[str, int]:
     return dict(league.read(_ALL.replace("content", columns)))
 
 
+def of_date(league: League, season: int, date: Date) -> list[Sighting]:
+    both = "json_extract(content, '$.season') = ? AND json_extract(content, '$.date') = ?"
+    return _where(league, both, season, date)
+
+
 def being_played(league: League) -> list[Sighting]:
     return _where(league, "json_extract(content, '$.playing')")
 
