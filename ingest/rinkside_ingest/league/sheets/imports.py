@@ -53,7 +53,7 @@ def take_back(league: League, season: Season, number: int | None = None) -> Impo
 
 def doubled(league: League, player: PlayerId, moved: set[int]) -> list[int]:
     """The results that an import would have passed over, had a merge come first."""
-    twice = []
+    twice: list[int] = []
     for season in seasons(league):
         theirs = [each for each in versions(league, season) if player in (each.home, each.away)]
         done = imports(league, season) if theirs else []
