@@ -77,7 +77,7 @@ def _tilt(traces: Traces, window: Window) -> None:
         read = _line("", traces.tilt, last, window)._replace(
             low=_line("", traces.tilt, low, window).y,
             high=_line("", traces.tilt, high, window).y,
-            colour=kit.HOME,
+            colour=kit.COLOURS[0],
             shape="whiskers",
         )
         with column:

@@ -76,7 +76,10 @@ def _chart(game: Game, digest: Digest, before: Outlook, winner: Side | None) -> 
         return float(lines[sides[goal], np.searchsorted(times_s, at_s[goal], "right") - 1])
 
     kit.line_chart(
-        [kit.Series(*each) for each in zip(_names(game), [times_s] * 2, lines, strict=True)],
+        [
+            kit.Series(name, times_s, lines[n], colour=COLOURS[n])
+            for n, name in enumerate(_names(game))
+        ],
         "Each player's chance of winning, through the game",
         x_title="A dot is a goal." + " What is left of 100% is a tie." * (not game.playoff),
         x_ticks=time_ticks(game),

@@ -74,7 +74,7 @@ def rods(table: TableGame, digest: Digest) -> None:
     if digest.record["places"].any():
         kit.picture(heat_map(digest.record["places"]), "Where each figure stood on the rink", 860)
         kit.note(
-            f"{game.home} is blue and attacks to the right. {game.away} is red. A figure stood"
+            f"{game.home} is red and attacks to the right. {game.away} is blue. A figure stood"
             " longest where its slot is darkest. A grey slot was not sensed."
         )
     rows = [row for side in SIDES for row in rod_rows(game, summary, side)]

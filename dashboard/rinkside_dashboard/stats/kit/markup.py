@@ -12,7 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 # Each can be seen on the light theme and on the dark.
 COLOURS = ("#2f7de1", "#e5484d", "#1fa37a", "#d98a0b", "#9466e8", "#14a3c7", "#d65aa8", "#85930f")
-HOME, AWAY = COLOURS[:2]
+# Red and blue, as on the scoreboard and the console.
+AWAY, HOME = COLOURS[:2]
 _FOLDER = files("rinkside_dashboard.stats") / "templates"
 _STYLE = f"<style>{(_FOLDER / 'kit.css').read_text('utf-8')}</style>"
 LOGO = (_FOLDER / "logo.svg").read_text("utf-8")
