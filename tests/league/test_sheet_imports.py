@@ -127,9 +127,9 @@ def awkward_season(books, rules):
         set_date(books, season, date, kind)
     books.file_paper(season, "lots", [[who[9], who[8]]])
     with books.changing(season) as database:
-        database.execute(
-            "INSERT INTO check_ins VALUES (?, '2026-10-03', ?, 1)", (season.id, who[7])
-        )
+        # The second has no game that counts, so only the check-in gives them a line.
+        came = (season.id, "2026-10-03", who[7]), (season.id, "2027-04-03", who[6])
+        database.executemany("INSERT INTO check_ins VALUES (?, ?, ?, 1)", came)
         terms = '{"win": 4, "dates_needed": 1}'
         database.execute("UPDATE seasons SET settings = ?", (terms,))
 

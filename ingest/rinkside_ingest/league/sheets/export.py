@@ -13,7 +13,8 @@ from rinkside_core.books.names import USUAL_RULES
 from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.calls import SIDES
 from rinkside_core.league.attendance import was_played
-from rinkside_core.league.model import PlayerId, Record, Totals
+from rinkside_core.league.counted import counted
+from rinkside_core.league.model import PlayerId, Record, Result, Totals
 from rinkside_core.league.standings import Standing, standings
 from rinkside_ingest.league.sheets.cells import guarded, guarded_in_workbook
 from rinkside_ingest.league.sheets.columns import EXPORTED
@@ -129,7 +130,7 @@ def _columns(record: Record) -> dict[str, list[Any]]:
 def _entries(record: Record, names: dict[PlayerId, str]) -> Iterator[dict[str, Any]]:
     for line in record.totals:
         yield line._asdict() | {"home": names[line.player], "entry": "totals"}
-    for date, player in sorted(record.checked_in and record.checked_in - _played(record)):
+    for date, player in sorted(record.checked_in and record.checked_in - _played(counted(record))):
         kind = record.dates.get(date)
         yield {"date": date, "home": names[player], "date_kind": kind, "entry": "check_in"}
     held = {game.date for game in record.results} | {date for date, _ in record.checked_in}
@@ -139,13 +140,14 @@ def _entries(record: Record, names: dict[PlayerId, str]) -> Iterator[dict[str, A
         yield from ({"home": names[player], "slot": str(number), "entry": "lot"} for player in lot)
 
 
-def _played(record: Record) -> set[tuple[str, int]]:
-    games = (game for game in record.results if game.away and was_played(game))
+def _played(results: list[Result]) -> set[tuple[str, int]]:
+    games = (game for game in results if game.away and was_played(game))
     return {(g.date, player) for g in games for player in (g.home, g.away) if g.date and player}
 
 
 def _attendance(record: Record) -> Sheet:
-    came = sorted((d, record.players[p].name) for d, p in record.checked_in | _played(record))
+    there = record.checked_in | _played(record.results)
+    came = sorted((date, record.players[player].name) for date, player in there)
     return [("date", "player", "kind"), *((d, p, record.dates.get(d, "regular")) for d, p in came)]
 
 
