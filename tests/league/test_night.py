@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rinkside_core.calls import Abandon, Correct, Forfeit, GoalCall, Occasion, Open, Undo
 from rinkside_core.errors import UserError
+from rinkside_core.league.bracket import Seeding
 from rinkside_core.league.columns import shown
 from rinkside_core.league.model import Fixture, Result
 from rinkside_core.league.planner import Rink
@@ -15,8 +16,9 @@ from rinkside_core.league.standings import standings
 from rinkside_core.messages import Entry
 from rinkside_dashboard.league.clerk import lineup_of
 from rinkside_ingest.archive import Archive
-from rinkside_ingest.league import night, replanning
+from rinkside_ingest.league import night, playoffs, replanning
 from rinkside_ingest.league.claims import claim, leave, repeated, settle
+from rinkside_ingest.league.merging import merge
 from rinkside_ingest.league.paper import LikelyDouble, amend_result, enter_result, reversed_score
 from rinkside_ingest.league.players import add_player, player_called
 from rinkside_ingest.league.redating import move_night
@@ -27,6 +29,7 @@ from rinkside_ingest.league.results import (
     played_fixtures,
     results,
     strike_result,
+    times_met,
 )
 from rinkside_ingest.league.seasons import add_season, record_of
 from rinkside_ingest.league.sightings import waiting
@@ -432,3 +435,107 @@ def test_a_game_that_waits_to_be_claimed_moves_with_its_night(club):
     club.open("Annie", "Bob").win()
     move_night(club.league, "2026-11-01")
     assert [each.date for each in waiting(club.league, ("unclaimed",))] == ["2026-11-01"]
+
+
+def test_a_paper_game_that_is_then_typed_into_a_console_is_flagged(club):
+    add_fixtures(club.league, club.season, [Fixture(ANN, FLO, DATE, pinned=True)])
+    club.enter(ANN, FLO, 1, 0)
+    assert club.sync().open("Ann", "Flo").win().scores == [(1, 0)]
+    assert club.listed() == ["It may be the same game as Ann 1–0 Flo, which is in from paper."]
+
+
+def test_a_scheduled_rematch_may_end_as_the_paper_game_did(club):
+    for _ in range(2):
+        replanning.overrule(club.league, Fixture(ANN, FLO, table="t"))
+    club.enter(ANN, FLO, 1, 0)
+    assert (club.sync().open().win().scores, club.listed()) == ([(1, 0)] * 2, [])
+
+
+def test_a_claim_settles_the_game_that_its_table_was_to_play(club):
+    due = club.at("t")
+    claim(club.league, club.open("Red", "Blue").win().table.game, club.season, *due[:2], DATE)
+    assert [each.fixture for each in club.results] == [due.id]
+
+
+def test_a_claim_settles_a_swiss_game_whatever_the_tables_date(club):
+    cup = add_season(club.league, "Cup", "sprtec")
+    add_fixtures(club.league, cup, [Fixture(ANN, BOB, DATE, round=1, table="t2", pinned=True)])
+    game = club.open("Annie", "Bob", rules="sprtec").call(Forfeit(by="away")).table.game
+    claim(club.league, game, cup, ANN, BOB, "1970-01-01")
+    assert [(each.date, each.round) for each in results(club.league, cup)] == [(DATE, 1)]
+    assert fixtures(club.league, cup) == []
+
+
+@pytest.mark.parametrize("source", ["paper", "claim", "table"])
+def test_a_late_league_result_decides_no_playoff(club, source):
+    club.enter(CY, DEE, 2, 2)
+    replanning.end_night(club.league)
+    playoffs.draw_bracket(club.league, club.season, "playoff", Seeding((ANN, BOB)))
+    if source == "paper":
+        club.enter(ANN, BOB, 1, 0)
+    else:
+        club.table.open(
+            "Ann" if source == "table" else "Red", "Bob", league=Occasion("Autumn", DATE)
+        )
+        club.win()
+    if source == "claim":
+        claim(club.league, club.table.game, club.season, ANN, BOB, DATE)
+    assert [each.stage for each in club.results] == ["league"] * 2
+    assert [each.slot for each in playoffs.due_fixtures(club.league, club.season)] == ["Final"]
+
+
+def final_at_the_table(club):
+    playoffs.draw_bracket(club.league, club.season, "playoff", Seeding((ANN, BOB)))
+    replanning.stop_proposing(club.league)
+    [result] = club.sync().open().win().results
+    strike_result(club.league, club.season, result.id, "Struck.")
+    return result
+
+
+def test_a_struck_playoff_game_gets_a_table_on_a_later_night(club):
+    result = final_at_the_table(club)
+    strike_result(club.league, club.season, result.id, "Restored.", False)
+    replanning.end_night(club.league)
+    strike_result(club.league, club.season, result.id, "Struck.")
+    night.open_night(club.league, club.season, later := "2026-11-01", "playoff")
+    night.check_in(club.league, [ANN, BOB])
+    night.open_table(club.league, Rink("t"))
+    [replay] = club.sync().open().win().results
+    assert (replay.date, replay.slot) == (later, "Final")
+
+
+def test_a_tables_correction_leaves_a_playoff_game_in_the_playoffs(club):
+    result = final_at_the_table(club)
+    playoffs.withdraw_bracket(club.league, club.season, "playoff")
+    strike_result(club.league, club.season, result.id, "Restored.", False)
+    assert club.call(Correct(score=(4, 2))).results == [result._replace(home_goals=4, away_goals=2)]
+
+
+def test_a_result_is_not_restored_beside_the_one_that_replaced_it(club):
+    paper, terms = doubled(club)
+    claim(club.league, *terms, replacing=paper)
+    with pytest.raises(UserError, match="another result"):
+        strike_result(club.league, club.season, paper.id, "Restored.", False)
+    assert club.scores == [(1, 0)]
+
+
+def test_a_game_between_two_spellings_is_not_restored_once_they_are_merged(club):
+    club.enter(ANN, FLO, 3, 1)
+    strike_result(club.league, club.season, 1, "Struck.")
+    merge(club.league, FLO, ANN)
+    with pytest.raises(UserError, match="against themselves"):
+        strike_result(club.league, club.season, 1, "Restored.", False)
+
+
+@pytest.mark.parametrize(("goals", "corrected"), [((0, 0), (2, 1)), ((1, 4), (1, 4))])
+def test_a_walkovers_goals_follow_a_corrected_forfeit(club, goals, corrected):  # NETHL 5.f
+    club.enter(ANN, FLO, *goals, ending="forfeit", forfeited_by="home")
+    [old] = club.results
+    amend_result(club.league, club.season, old, old._replace(forfeited_by="away"))
+    assert club.scores == [corrected]
+
+
+def test_a_game_that_both_missed_is_no_meeting(club):  # NETHL 5.f
+    club.enter(ANN, FLO, 0, 0, ending="double_forfeit")
+    club.enter(BOB, FLO, 0, 0, ending="forfeit", forfeited_by="away")
+    assert times_met(club.league, club.season) == {(BOB, FLO): 1}

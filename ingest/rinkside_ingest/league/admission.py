@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rinkside_core.calls import Open
 from rinkside_core.league.model import Date, Fixture, PlayerId, Season
+from rinkside_ingest.league.due import due_between
 from rinkside_ingest.league.night import check_in, had_night, is_simulated, tonight, who_is_here
 from rinkside_ingest.league.players import find_player
 from rinkside_ingest.league.restored import recall_night
@@ -47,7 +48,7 @@ def admitted(league: League, seen: Sighting, opening: Open) -> Sighting:
     if found and (found[1].season, found[1].date) == (season.id, date):
         check_in(league, set(players) - who_is_here(league, found[1]))
     number = fixture.id if fixture else _off_schedule(league, season, seen, players)
-    return replace(seen, standing="counted", fixture=number)
+    return replace(seen, standing="counted", fixture=number, off_schedule=not fixture)
 
 
 def _occasion(league: League, seen: Sighting, opening: Open) -> tuple[Season | None, Date | None]:
@@ -68,12 +69,7 @@ def _scheduled(
     if named and {named.home, named.away} == players:
         return named
     begun = in_progress(league)
-    due = [
-        each
-        for each in fixtures(league, season)
-        if {each.home, each.away} == players and each.date in (None, seen.date)
-        if each.id not in begun
-    ]
+    due = [each for each in due_between(league, season, players, seen.date) if each.id not in begun]
     return min(due, key=lambda each: each.table != seen.table, default=None)
 
 

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Date, PlayerId, Result, Season
 from rinkside_ingest.league.admission import players_of, unfit
+from rinkside_ingest.league.due import due_between
 from rinkside_ingest.league.night import season_by_id
 from rinkside_ingest.league.paper import LikelyDouble, told
 from rinkside_ingest.league.players import players
-from rinkside_ingest.league.results import fixture_by_id, fixtures, result_of_game, strike_result
-from rinkside_ingest.league.sightings import Sighting, remember, sighting
+from rinkside_ingest.league.results import fixture_by_id, result_of_game, strike_result
+from rinkside_ingest.league.sightings import Sighting, in_progress, remember, sighting
 from rinkside_ingest.league.store import League
 from rinkside_ingest.league.table_games import copied, double_of, doubt
 
@@ -63,14 +64,12 @@ def _as_claimed(
 
 
 def _due(league: League, season: Season, seen: Sighting, two: set[PlayerId]) -> int | None:
-    """Its own fixture if that is still open, or else a bracket's."""
-    due = (
-        each.id
-        for each in fixtures(league, season)
-        if {each.home, each.away} == two and each.date in (None, seen.date)
-        if each.slot or each.id == seen.fixture
-    )
-    return next(due, None)
+    """Its own fixture, or one that was fixed for the two. A proposal elsewhere may be a rematch."""
+    due, begun = due_between(league, season, two, seen.date), in_progress(league)
+    if any(each.id == seen.fixture for each in due):
+        return seen.fixture
+    owed = (each for each in due if each.pinned or each.table == seen.table)
+    return next((each.id for each in owed if each.slot or each.id not in begun), None)
 
 
 def leave(league: League, game: str) -> None:

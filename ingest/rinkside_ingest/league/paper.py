@@ -6,12 +6,12 @@ from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.errors import UserError
 from rinkside_core.game import lost_by, other
 from rinkside_core.league.model import Fixture, Player, PlayerId, Result, Season
+from rinkside_ingest.league.due import due_between
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.results import (
     add_results,
     checked,
     correct_result,
-    fixtures,
     meetings,
     settling,
 )
@@ -53,30 +53,25 @@ def enter_result(league: League, season: Season, result: Result, rematch: bool =
 
 
 def _settled(league: League, season: Season, result: Result) -> Fixture | None:
-    two = {result.home, result.away}
-    due = [
-        each
-        for each in fixtures(league, season)
-        if {each.home, each.away} == two
-        if each.id == result.fixture or each.date in (None, result.date)
-    ]
+    due = due_between(league, season, {result.home, result.away or 0}, result.date, result.fixture)
     return min(due, key=lambda each: (each.id != result.fixture, not each.table), default=None)
 
 
 def likely_double(
-    league: League, season: Season, result: Result, from_table: bool = False
+    league: League, season: Season, result: Result, off_schedule: bool = False
 ) -> Result | None:
     """That fixture's result, or that day's game of the same two with the same numbers.
 
     A table's game is suspect whatever its score, unless the two are due to play again.
     """
-    score = {result.home_goals, result.away_goals}
+    score, from_table = {result.home_goals, result.away_goals}, result.source == "table"
+    drawn = result.fixture and not off_schedule
     unscheduled = not from_table and not _settled(league, season, result)
     for each in reversed(meetings(league, season, result.home, result.away)):
         if result.fixture and each.fixture == result.fixture:
             return each
-        # Two tables' games are two games, as are those of two fixtures.
-        if from_table and (each.source == "table" or (each.fixture and result.fixture)):
+        # Two tables' games are two games, as are two that were both on the schedule.
+        if from_table and (each.source == "table" or (each.fixture and drawn)):
             continue
         alike = {each.home_goals, each.away_goals} == score
         if each.date == result.date and (alike or (unscheduled and each.source == "table")):
@@ -104,12 +99,20 @@ def amend_result(league: League, season: Season, old: Result, new: Result) -> st
             raise UserError("That result has just been changed. Look at it again.")
         if {new.home, new.away} != {old.home, old.away} and (old.slot or old.round):
             raise UserError("The draw chose these two. Strike the result out instead.")
-        new, people = _lawful(season, new), players(league)
+        new, people = _lawful(season, _walked_over(season, old, new)), players(league)
         moved = f", and from {old.date} to {new.date}" if new.date != old.date else ""
         words = f"Corrected {told(old, people)} to {told(new, people)}{moved}."
         if new != old:
             correct_result(league, season, new, words)
     return words
+
+
+def _walked_over(season: Season, old: Result, new: Result) -> Result:
+    """The goals of a game that was never played go with the forfeit when that changes sides."""
+    goals = old.forfeited_by and lost_by(old.forfeited_by, SEASON_RULES[season.rules].forfeit_goals)
+    if new.forfeited_by and goals == old[2:4] == new[2:4]:
+        return new._replace(home_goals=0, away_goals=0)
+    return new
 
 
 def reversed_score(result: Result) -> Result:

@@ -67,7 +67,7 @@ def replan(league: League) -> None:
         if not (found := tonight(league)):
             return
         season, night = found
-        due_fixtures(league, season)
+        _carry_over(league, season, night, due_fixtures(league, season))
         old = {each.id: each for each in due_tonight(league, season, night)}
         new = replanned(list(old.values()), hall_of(league, season, night))
         new = [each._replace(date=night.date) if each.table else each for each in new]
@@ -76,6 +76,17 @@ def replan(league: League) -> None:
         for each in new:
             if each.id and each != old[each.id]:
                 change_fixture(league, season, each)
+
+
+def _carry_over(league: League, season: Season, night: Night, due: list[Fixture]) -> None:
+    """A bracket's game of an earlier night is due again if its result has been struck out."""
+    for each in due:
+        if each.date not in (None, night.date) and each.id not in in_progress(league):
+            change_fixture(league, season, _uncalled(each))
+
+
+def _uncalled(game: Fixture) -> Fixture:
+    return game._replace(table=None, date=None, referee=None)
 
 
 def propose_afresh(league: League) -> None:
@@ -195,7 +206,7 @@ def end_night(league: League, without: Collection[int] = ()) -> None:
             if each.id in playing:
                 change_fixture(league, season, each._replace(table=None))
             elif each.slot:
-                change_fixture(league, season, each._replace(table=None, date=None, referee=None))
+                change_fixture(league, season, _uncalled(each))
             else:
                 drop_fixtures(league, season, [each.id])
         with league.changing(season, f"Ended the night of {night.date}.{note}"):

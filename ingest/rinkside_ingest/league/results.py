@@ -46,10 +46,11 @@ def result_of_fixture(league: League, fixture: int) -> Result | None:
 
 
 def times_met(league: League, season: Season) -> Counter[tuple[PlayerId, PlayerId]]:
-    """By pair, the lower id first. A forfeit is a meeting, as it is in the standings."""
+    """By pair, the lower id first. A forfeit is a meeting, but a game that both missed is owed."""
     query = (
         "SELECT min(home, away), max(home, away), count(*) FROM results WHERE season = ?"
-        " AND NOT struck AND stage = 'league' AND away NOT NULL GROUP BY 1, 2"
+        " AND NOT struck AND stage = 'league' AND away NOT NULL AND ending != 'double_forfeit'"
+        " GROUP BY 1, 2"
     )
     return Counter({(one, other): count for one, other, count in league.read(query, season.id)})
 
@@ -98,6 +99,8 @@ def strike_result(
 ) -> None:
     """It stays in the file, so that it can be restored, and so that nothing brings it back."""
     with league.changing(season, words) as database:
+        if not struck:
+            _check_restorable(league, result_id)
         update = "UPDATE results SET struck = ? WHERE id = ? AND season = ?"
         database.execute(update, (struck, result_id, season.id))
         # A draw's game is due again. One that a night made up is not.
@@ -105,6 +108,14 @@ def strike_result(
         made_up = "coalesce(round, slot) IS NULL"
         drop = f"DELETE FROM fixtures WHERE {own} AND {made_up} AND NOT {_SETTLED}"
         database.execute(drop, (result_id, season.id))
+
+
+def _check_restorable(league: League, result_id: int) -> None:
+    """Since it was struck, its game may have had another result, or its players been merged."""
+    for result in map(checked, _read(league, "results WHERE id = ? AND struck", result_id)):
+        # A bracket counts only the games that a series needs.
+        if result.stage == "league" and result_of_fixture(league, result.fixture or 0):
+            raise UserError("That game has another result now. Strike that one out first.")
 
 
 def checked(result: Result) -> Result:

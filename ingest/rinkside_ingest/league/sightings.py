@@ -38,6 +38,8 @@ class Sighting(Struct, frozen=True, kw_only=True):
     season: int | None = None
     date: Date | None = None
     fixture: int | None = None
+    # That fixture was made for it, so it proves no rematch.
+    off_schedule: bool = False
     # The table's last word, after this many calls and entries.
     outcome: Outcome | None = None
     playing: bool = False

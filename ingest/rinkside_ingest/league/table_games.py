@@ -128,7 +128,7 @@ def _obstacle(
 
 def double_of(league: League, season: Season, seen: Sighting) -> Result | None:
     """The stored result that a finished game between two known players may repeat."""
-    return likely_double(league, season, _result(league, season, seen), from_table=True)
+    return likely_double(league, season, _result(league, season, seen), seen.off_schedule)
 
 
 def doubt(league: League, double: Result) -> str:
@@ -158,7 +158,8 @@ def copied(league: League, season: Season, seen: Sighting) -> Sighting:
         with league.changing(season, words) as database:
             database.execute("DELETE FROM results WHERE game = ?", (seen.game,))
     elif stored:
-        new = _result(league, season, seen)._replace(id=stored.id, date=stored.date)
+        home, away = _result(league, season, seen)[:2]
+        new = stored._replace(home=home, away=away, **seen.outcome._asdict())
         was = f"{stored.home_goals}–{stored.away_goals}"
         correct_result(league, season, new, f"{seen.table} corrected {was} to {seen.words}.")
     else:
