@@ -38,8 +38,8 @@ def test_a_score_that_the_referee_reversed_ends_on_its_real_winner(monkeypatch, 
     monkeypatch.setattr(kit, "line_chart", lambda lines, *_, **__: charts.append(lines))
     chances.show(history := History(league, archive), one_game(history, 1, None))
     assert {line.name: line.y[-1] for line in charts[0]} == {"Bob": 1, "Ann": 0}
-    # Home is red, as on the scoreboard.
-    assert {line.name: line.colour for line in charts[0]} == {"Ann": "#e5484d", "Bob": "#2f7de1"}
+    # Bob was at home on the table, and so red on the scoreboard.
+    assert {line.name: line.colour for line in charts[0]} == {"Bob": "#e5484d", "Ann": "#2f7de1"}
 
 
 def test_each_game_is_told_as_the_league_now_has_it(rinkside, start, tmp_path):
