@@ -28,5 +28,6 @@ def show_page(office: Office) -> None:
     page = st.navigation(menu, position="top")
     st.set_page_config(f"{page.title} · rinkside")
     kit.dress({each.url_path: each.title for each in menu[""]}, page.url_path)
+    kit.drop_unwanted_files()
     kit.offer_files_of(page.url_path)
     page.run()

@@ -7,6 +7,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from rinkside_core.league.model import Result
+from rinkside_dashboard.stats.kit.files import ABSENT_READERS
 from rinkside_ingest.league.players import add_player
 from rinkside_ingest.league.results import add_results, correct_result
 from rinkside_ingest.league.seasons import add_season
@@ -91,7 +92,10 @@ def test_from_an_empty_league_to_a_large_one(hall, start):
     add_results(league, season, [Result(3, 4, 1, 0)] * 10_000)
     with Viewer(hall.site, "games", "page=202") as viewer:
         html = " ".join(each.body for each in viewer.elements("html"))
-        file = page.request.get(hall.site + re.search(r'"(/csv/[^"]+)"', html)[1])
+        file = page.request.get(link := hall.site + re.search(r'"(/csv/[^"]+)"', html)[1])
     assert html.count("<tr") == 1 + 13
     assert len(file.text().splitlines()) == 1 + 10_063
-    assert page.request.get(f"{hall.site}/csv/unknown/games.csv").status == 404
+    for _ in range(ABSENT_READERS + 2):
+        sent(hall, "games")
+    assert page.request.get(link).status == 404
+    assert len(first_file(page)) == 1 + 64

@@ -43,7 +43,7 @@ from rinkside_dashboard.stats.kit.choices import (
     scope,
     switch,
 )
-from rinkside_dashboard.stats.kit.files import download, offer_files_of
+from rinkside_dashboard.stats.kit.files import download, drop_unwanted_files, offer_files_of
 from rinkside_dashboard.stats.kit.markup import (
     AWAY,
     COLOURS,
@@ -80,6 +80,7 @@ __all__ = [
     "day_words",
     "download",
     "dress",
+    "drop_unwanted_files",
     "empty",
     "filters",
     "form",

@@ -12,6 +12,8 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rinkside_dashboard.stats.kit.cells import Cell, Row
 from rinkside_dashboard.stats.kit.markup import html
@@ -20,13 +22,16 @@ from rinkside_ingest.league.sheets.export import sheet_as_csv
 Rows = Callable[[], Iterable[Row]]
 # So many are in memory at once, and keep a page or the scoreboard waiting.
 ROWS_AT_A_TIME = 500
+# So many readers keep their links while they are cut off.
+ABSENT_READERS = 4
 
 
 class _Offer:
-    """The files of the page that one reader has open. It lasts as long as their session."""
+    """The files of the page that one reader has open."""
 
     def __init__(self, page: str) -> None:
         self.page, self.key, self.files = page, secrets.token_urlsafe(), dict[str, Rows]()
+        self.session = run.session_id if (run := get_script_run_ctx()) else ""
         _OFFERS[self.key] = self
 
 
@@ -36,6 +41,14 @@ _OFFERS = WeakValueDictionary[str, _Offer]()
 def offer_files_of(page: str) -> None:
     if "files" not in st.session_state or st.session_state["files"].page != page:
         st.session_state["files"] = _Offer(page)
+
+
+def drop_unwanted_files() -> None:
+    """Streamlit keeps a closed page's session for minutes, and a file holds on to all its games."""
+    offers, is_open = (each() for each in _OFFERS.valuerefs()), get_instance().is_active_session
+    absent = [each for each in offers if each and each.files and not is_open(each.session)]
+    for offer in absent[:-ABSENT_READERS]:
+        offer.files.clear()
 
 
 def download(rows: Rows, name: str) -> None:
@@ -57,7 +70,7 @@ def csv_route(turn: Callable[[], AbstractContextManager[None]]) -> Route:
     async def answer(request: Request) -> Response:
         offer, headers = _OFFERS.get(request.path_params["key"]), {"Cache-Control": "no-store"}
         if not (rows := offer and offer.files.get(request.path_params["name"])):
-            return PlainTextResponse("Open its page again to download this file.", 404, headers)
+            return PlainTextResponse("This link has expired. Reload its page.", 404, headers)
         headers["Content-Disposition"] = "attachment"
         return StreamingResponse(in_turns(csv_parts(rows)), headers=headers, media_type="text/csv")
 
