@@ -106,13 +106,37 @@ def test_a_keeper_that_is_pushed_in_and_put_back_is_one_review():
     assert Mouth().block("N1 KN", 2, 100).calls() == ["review keeper"]
 
 
-def test_a_keeper_that_leaves_is_a_review_and_its_empty_goal_takes_a_goal():
+def test_a_keeper_that_leaves_is_no_review_and_its_empty_goal_takes_a_goal():
     play = Mouth(keeper=False).block("G A KA", 0, 2).puck(3, (25, 1), 2)
-    assert play.calls() == ["review keeper", "goal"]
+    assert play.calls() == ["goal"]
+
+
+def test_a_keeper_that_is_put_down_from_above_is_no_review():
+    assert Mouth(keeper=False).block("KA", 2).block("G A", 2.05).calls() == []
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        Mouth(keeper=False).block("G", 2).block("A KA", 2.02),
+        Mouth(keeper=False).block("KA", 0, 2).block("G A", 0),
+        Mouth(keeper=False).block("G A KA", 0, 2).block("N1", 2, 0.01),
+        Mouth().block("KN", 2, 0.02),
+    ],
+    ids=["it slides in", "a piece stays", "a piece goes in", "an upright puck stops short"],
+)
+def test_a_keeper_that_the_puck_may_have_come_with_is_a_review(play):
+    assert play.calls() == ["review keeper"]
+
+
+def test_a_keeper_that_leaves_a_goal_with_a_bad_beam_is_a_review():
+    play = Mouth(keeper=False).block("G A KA", 0, 9).chatter("N1", 1, 6)
+    assert play.events()[-1].t_ns == 9 * SECOND
 
 
 def test_a_keeper_that_is_moved_again_in_the_next_move_is_another_review():
-    play = Mouth(keeper=False).block("G A KA", 0, 2).block("G A KA", 2.7, 1.3)
+    play = Mouth(keeper=False).block("G", 1.9).block("A KA", 2, 0.1)
+    play.block("A KA", 2.7, 0.1).block("A KA", 4.1)
     assert play.calls() == ["review keeper"] * 2
 
 
@@ -184,7 +208,7 @@ def test_the_second_goal_counts_where_the_first_did_not():
 
 def test_a_keeper_that_leaves_the_other_goal_casts_no_doubt():
     play = Mouth(keeper=False).block("G A KA", 0, 1).at("east").goal(2)
-    assert play.calls() == ["review keeper", "goal"]
+    assert play.calls() == ["goal"]
 
 
 def test_goals_re_arm_by_themselves(mouth):

@@ -170,6 +170,8 @@ class SprtecDetector(Detector):
         if reason != "beam_fault" and (fetched or reading.cleared_out(layout, visit)):
             self._spent, self._unfetched = True, False
             return None
+        if reason == "keeper" and reading.keeper_only(layout, visit) and not self._faulty(t_ns):
+            return None
         # The rest of a keeper's move, which the referee has just been asked about.
         until_ns = min(self._doubted_ns + MOVE_NS, self._still_ns + self._rearm_ns)
         again = reason == "keeper" and t_ns < until_ns

@@ -89,6 +89,16 @@ def cleared_out(layout: Layout, visit: Visit) -> bool:
     return emptied and (not arrivals or (slow and bool(visit.changes_ns(layout.high))))
 
 
+def keeper_only(layout: Layout, visit: Visit) -> bool:
+    """Whether the keeper left or was put down, and the goal behind it was seen to stay empty."""
+    if not layout.net or visit.was_blocked(layout.net) or visit.arrivals(layout.net):
+        return False
+    # What slides in breaks a low beam first. What is lowered by hand breaks a high one.
+    lowered = all(visit.blocked_at(p.start - 1, layout.high) for p in visit.arrivals(layout.low))
+    left_behind = visit.is_blocked(layout.behind) and not visit.is_blocked(layout.high)
+    return lowered and not left_behind and bool(visit.changes_ns(layout.covered))
+
+
 def reached_ns(layout: Layout, visit: Visit) -> int:
     """When something that may have been the puck went in, or LONG_AGO."""
     if visit.lost_ns < NEVER:
