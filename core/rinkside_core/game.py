@@ -10,14 +10,14 @@ from rinkside_core.calls import SIDES, Answer, BaseCall, GoalerReversed, Jump, O
 from rinkside_core.events import Alert, Possession
 from rinkside_core.table import End
 
-Result = Literal["regular", "mercy", "overtime", "forfeit", "incomplete"]
+GameEnding = Literal["regular", "mercy", "overtime", "forfeit", "incomplete"]
 
 
 class Refused(Exception):
     """Raised by a book before it has changed anything. The text cites the clause."""
 
 
-class Scored(Struct, frozen=True):
+class CountedGoal(Struct, frozen=True):
     """A goal that counts. `id` is the call that made it."""
 
     id: str | None
@@ -81,7 +81,7 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     timer: Timer | None = None
     # When the game next changes with no call, if it will.
     next_t: float | None = None
-    result: Result | None = None
+    result: GameEnding | None = None
     winner: Side | None = None
     penalty_shot: Side | None = None
     west: Side = "home"
@@ -91,7 +91,7 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     spots: tuple[Spot, ...] = ()
     # Words for the scoreboard to speak because of the last call.
     say: str | None = None
-    goals: list[Scored] = []
+    goals: list[CountedGoal] = []
     history: list[Logged] = []
     refused: list[Refusal] = []
     corrections: list[Correction] = []
@@ -129,7 +129,7 @@ class Game(Struct, kw_only=True, tag_field="rules"):
         return Jump(by=by) if alert.reason == "jump" else GoalerReversed(by=by)
 
     def add_goal(self, call_id: str | None, by: Side) -> None:
-        self.goals.append(Scored(call_id, by, self.period, self.clock_s))
+        self.goals.append(CountedGoal(call_id, by, self.period, self.clock_s))
         self.score = plus(self.score, by)
 
     def leader(self) -> Side | None:

@@ -32,7 +32,7 @@ from rinkside_core.events import (
     Summary,
 )
 from rinkside_core.fold import fold, standing, tried
-from rinkside_core.game import Refused, Scored
+from rinkside_core.game import CountedGoal, Refused
 from rinkside_core.table import ENDS, End
 from rinkside_core.units import SECOND
 from rinkside_edge.alerts import Alerts, alike, answering
@@ -164,7 +164,7 @@ class Scorekeeper(GameLog):
         seen = call.during if isinstance(call, GoalCall) else None
         return replace(call, during=min(seen or game.period, game.period))
 
-    def _counted_already(self, game: AnyGame, goal: Scored, t: float) -> bool:
+    def _counted_already(self, game: AnyGame, goal: CountedGoal, t: float) -> bool:
         others = {each.id for each in game.goals if each.by == goal.by and each is not goal}
         return any(
             abs(t - call.t)

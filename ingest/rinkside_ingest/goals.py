@@ -41,20 +41,20 @@ def goals_touched(archive: Archive, entries: Iterable[Entry]) -> list[GoalRecord
 
 def _goals_of(entries: list[Entry], aside: list[Entry]) -> Iterable[GoalRecord]:
     game = game_of(entries)
-    counted = {scored.id: scored for scored in game.goals} if game else {}
+    counted = {goal.id: goal for goal in game.goals} if game else {}
     for entry in (*entries, *aside):
         stamp, event = entry.stamp, entry.event
         if stamp.call and isinstance(event, Goal | Called) and event.end:
             speed_mps = event.speed_mps if isinstance(event, Goal) else None
-            if game and (scored := counted.get(stamp.call.id)):
+            if game and (goal := counted.get(stamp.call.id)):
                 yield GoalRecord(
                     stamp,
                     event.end,
                     speed_mps,
                     False,
-                    scored.by,
-                    scored.period,
-                    scored.clock_s,
+                    goal.by,
+                    goal.period,
+                    goal.clock_s,
                     game,
                 )
             else:

@@ -4,7 +4,7 @@ from rinkside_core.books.nethl.face_off import CENTRE, OFF_CENTRE, spots
 from rinkside_core.books.nethl.ruling import period_name, ruling
 from rinkside_core.books.nethl.state import PERIODS, NethlGame
 from rinkside_core.calls import Open, Side
-from rinkside_core.game import Refused, Result, Timer, lost_by, of, other, plus
+from rinkside_core.game import GameEnding, Refused, Timer, lost_by, of, other, plus
 
 PERIOD_S = 180.0
 TIMEOUT_S = 60.0
@@ -62,7 +62,7 @@ def settle(game: NethlGame) -> None:
     game.ruling = ruling(game)
 
 
-def _result(game: NethlGame) -> Result | None:
+def _result(game: NethlGame) -> GameEnding | None:
     lead = abs(game.score[0] - game.score[1])
     if game.period > PERIODS:
         return "overtime" if lead else None

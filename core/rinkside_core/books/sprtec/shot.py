@@ -17,7 +17,7 @@ from rinkside_core.books.sprtec.calls import (
 from rinkside_core.books.sprtec.clock import SHOT_MOVES, line_up, shot_is_due
 from rinkside_core.books.sprtec.state import SprtecGame
 from rinkside_core.calls import GoalCall, PenaltyResult, Side
-from rinkside_core.game import Refused, Scored, attacked_by, other
+from rinkside_core.game import CountedGoal, Refused, attacked_by, other
 from rinkside_core.table import End
 
 FAILURES: dict[ShotFailure, str] = {
@@ -108,7 +108,7 @@ def _move(game: SprtecGame, shooter: Side, call_id: str | None, outcome: ShotOut
 def _score(game: SprtecGame, shooter: Side, call_id: str | None, kind: str = "Penalty goal") -> str:
     play.score(game, call_id, shooter, kind)
     if game.shot_period < game.period:
-        game.goals[-1] = Scored(call_id, shooter, game.shot_period, 0)
+        game.goals[-1] = CountedGoal(call_id, shooter, game.shot_period, 0)
     _finish(game, shooter)
     return f"{game.name(shooter)}'s {kind.lower()}"
 
