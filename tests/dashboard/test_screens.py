@@ -31,7 +31,9 @@ def test_names_appear_as_typed_and_the_clock_runs(hall):
     expect(page.locator(".name")).to_have_text(["<b>x $a$", "1. HC *[a](b)*"])
     expect(page.locator(".goals")).to_have_text(["0", "1"])
     expect(page.locator("time")).to_have_text(re.compile("2:5"))
-    expect(hall.open("/goals").locator("td", has_text="1. HC *[a](b)*")).to_be_attached()
+    expect(
+        hall.open("/goals").get_by_role("cell", name="1. HC *[a](b)*", exact=True)
+    ).to_be_attached()
 
 
 def test_the_scoreboard_says_when_the_hub_is_gone_and_recovers_by_itself(hall):

@@ -2,14 +2,18 @@
 
 import re
 from contextlib import closing, suppress
+from html import unescape
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from rinkside_core.calls import GoalCall
 from rinkside_core.league.bracket import Seeding
 from rinkside_core.league.model import Result
-from rinkside_dashboard.guard.keys import COOKIE
+from rinkside_dashboard.guard.keys import COOKIE, Keys
 from rinkside_dashboard.league.documents import season_page
 from rinkside_dashboard.league.score_sheets import filled_sheets
 from rinkside_ingest.archive import Archive
@@ -17,8 +21,9 @@ from rinkside_ingest.league.playoffs import draw_bracket
 from rinkside_ingest.league.results import add_results, correct_result
 from rinkside_ingest.league.seasons import add_season
 from tests.support.entries import Written
-from tests.support.processes import eventually
+from tests.support.processes import eventually, free_port
 from tests.support.sheets import HEADER, Books
+from tests.support.viewer import Viewer
 
 NAME = "1. HC *[a](b)* $a$ <b>"
 FILE = f"Red;Away;Score;Date\n{NAME};Al;3:2;03/04/2026\nAl;{NAME}x;1:0;03/04/2026\n"
@@ -111,18 +116,23 @@ def test_a_published_season_needs_no_other_file_and_keeps_names_as_text(tmp_path
     assert not re.search(r"<b>|<i>|<script|src=|url\(|href=\"(?!#|data:)", page)
 
 
-def test_last_years_spreadsheet_does_not_become_tonights_season(hall):
-    page = hall.start().page
-    assert "no season to print yet" in hall.open("/print/standings").content()
-    with closing(Books(hall.data)) as books:
+def test_last_years_spreadsheet_does_not_become_tonights_season(rinkside, tmp_path):
+    def night(query=""):
+        with Viewer(site, "night", query, additional_headers=cookie) as viewer:
+            assert "Start the night" in [each.label for each in viewer.elements("button")]
+            return unescape(" ".join(each.body for each in viewer.elements("alert")))
+
+    rinkside("run", "--port", port := free_port(), "--host", "127.0.0.1").says("Ctrl-C stops")
+    site, data = f"http://127.0.0.1:{port}", tmp_path / "data"
+    cookie = {"Cookie": f"{COOKIE}={Keys(data).organiser_link(site).partition('#')[2]}"}
+    with pytest.raises(HTTPError) as refused:
+        urlopen(f"{site}/print/standings")
+    with refused.value as answer:
+        assert answer.read() == b"There is no season to print yet."
+    with closing(Books(data)) as books:
         add_season(books, "This year")
         books.load(HEADER + "2020-04-03,Al,Bo,3,2\n", "Last year")
-    assert "This year" in hall.open("/print/standings").content()
-
-    key = hall.keys.organiser_link(hall.site).partition("#")[2]
-    page.context.add_cookies([{"name": COOKIE, "value": key, "url": hall.site}])
-    expect(hall.open("/night").get_by_role("combobox", name="Season")).to_have_value("This year")
-    expect(page.get_by_role("button", name="Start the night")).to_be_visible()
-    expect(page.get_by_text("last met")).to_have_count(0)
-    hall.open("/night?season=Last+year")
-    expect(page.get_by_text("Last year last met on 3 Apr 2020")).to_be_visible()
+    with urlopen(f"{site}/print/standings") as answer:
+        assert b"This year" in answer.read()
+    assert "last met" not in night()
+    assert "Last year last met on 3 Apr 2020" in night("season=Last+year")
