@@ -19,9 +19,11 @@ def hub(rinkside, *words):
     port = free_port()
     rinkside("run", "--host", "127.0.0.1", "--port", port, *words).says("Ctrl-C stops")
 
-    def read(path, query=""):
+    def read(path, query="", views=False):
         with Viewer(f"http://127.0.0.1:{port}", path, query) as page:
             assert not page.elements("exception"), (path, query)
+            if views:
+                return [each.content for each in page.elements("button_group")[0].options]
             markup = " ".join(each.body for each in page.elements("html"))
         return " ".join(
             unescape(re.sub(r"<style.*?</style>|<.*?>", " ", markup, flags=re.S)).split()
@@ -36,6 +38,8 @@ def test_an_empty_hub_says_what_to_do_next(rinkside):
     empty = ("No league games", "Nothing from a table", "Nothing from", "No overruns", "No level")
     for view, words in zip(VIEWS, empty, strict=True):
         assert words in read("tables", f"view={view}&table=gone&rules=sprtec")
+    assert "Overruns" in read("tables", "rules=nethl", views=True)
+    assert read("tables", "rules=sprtec", views=True)[1:] == ["Sensors", "Calls", "Level"]
 
 
 def test_a_league_with_sensors_and_influxdb_has_every_figure(rinkside, influx, tmp_path):

@@ -24,10 +24,12 @@ def show(office: Office, scope: kit.Scope, player: PlayerId) -> None:
     details = history.details(games)
     if history.digests.progress() is None:
         _note_left_out(int(games.from_table.sum()) - len(details))
+    has_rods = bool(BOOKS[scope.rules].rods)
     if not len(details):
+        sensed = "Shot speeds, possession and rod work" if has_rods else "Shot speeds"
         kit.note(
             "Goals by period, comebacks and penalties need games scored with a referee's console."
-            " Shot speeds, possession and rod work also need a table with sensors."
+            f" {sensed} also need a table with sensors."
         )
         return
     side = (games.away[details.rows] == player).astype(int)
@@ -37,7 +39,7 @@ def show(office: Office, scope: kit.Scope, player: PlayerId) -> None:
         _periods(details, side, BOOKS[scope.rules].periods)
     with right:
         _comebacks(scoring.comebacks(details, side), games[details.rows])
-    _shots(details, side, games[details.rows], league, bool(BOOKS[scope.rules].rods))
+    _shots(details, side, games[details.rows], league, has_rods)
     player_habits.show(details, side, scope, league)
 
 
@@ -85,7 +87,7 @@ def _shots(
     details: Details, side: Column, games: Games, league: player_habits.League, has_rods: bool
 ) -> None:
     speeds, puck = scoring.speeds(details, side), habits.on_the_puck(details, side)
-    kit.section("Shots and possession")
+    kit.section("Shots and possession" if has_rods else "Shots")
     tiles = [*_speed_tiles(speeds, games, league.median_mps), *_puck_tiles(puck)]
     if tiles:
         kit.tiles(*tiles)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from rinkside_core.books.names import NAMES
+from rinkside_core.books.shelf import BOOKS
 from rinkside_core.stats.details import Details
 from rinkside_core.stats.sensors import kept_apart, opened_among
 from rinkside_dashboard.league.office import Office
@@ -24,7 +25,7 @@ REFRESH_S = 5
 def show(office: Office) -> None:
     history = office.history
     kit.title("Tables", "Equipment", "Is each table fair, and can its sensors be trusted?")
-    view = kit.switch("View", "view", VIEWS)
+    view = kit.switch("View", "view", _views(office))
     with kit.filters():
         scope = None if view in LOGS else _scope(office)
         tables = {"": "All tables"} | {table: table for table in office.archive.tables()}
@@ -33,6 +34,16 @@ def show(office: Office) -> None:
         st.fragment(LOGS[view], run_every=REFRESH_S)(history, table)
     else:
         _figures(history, view, scope, table)
+
+
+def _views(office: Office) -> dict[str, str]:
+    """A book with no rods has no overruns. Their address still works, as they need no season."""
+    query = st.query_params
+    season = kit.likely_season(office, query)
+    rules = season.rules if season else query.get("rules")
+    rodless = any(name == rules and not book.rods for name, book in BOOKS.items())
+    hidden = "overruns" if rodless and query.get("view") != "overruns" else None
+    return {view: label for view, label in VIEWS.items() if view != hidden}
 
 
 @kit.together()
