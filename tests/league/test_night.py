@@ -382,9 +382,7 @@ def test_an_overruled_game_stays_and_one_called_off_is_not_proposed_again(club):
 
 
 def test_a_playoff_game_gets_a_table_and_cannot_end_tied(club):
-    add_fixtures(
-        club.league, club.season, [Fixture(ANN, BOB, None, "playoff", 1, "F", pinned=True)]
-    )
+    playoffs.draw_bracket(club.league, club.season, "playoff", Seeding((ANN, BOB)))
     replanning.stop_proposing(club.league)
     assert lineup_of(club.sync().league).next_at("t").opening.playoff
     assert club.at("paper") is None
@@ -392,7 +390,7 @@ def test_a_playoff_game_gets_a_table_and_cannot_end_tied(club):
         club.enter(ANN, BOB, 2, 2)
     assert club.open().call(Abandon()).scores == []  # NETHL 5.g
     [result] = club.call(Forfeit(by="away")).results
-    assert (result.stage, result.slot, result.winner) == ("playoff", "F", "home")
+    assert (result.stage, result.slot, result.winner) == ("playoff", "Final", "home")
 
 
 def test_a_wrong_date_is_put_right_and_the_last_game_outlasts_the_night(club):
@@ -488,13 +486,11 @@ def final_at_the_table(club):
     playoffs.draw_bracket(club.league, club.season, "playoff", Seeding((ANN, BOB)))
     replanning.stop_proposing(club.league)
     [result] = club.sync().open().win().results
-    strike_result(club.league, club.season, result.id, "Struck.")
     return result
 
 
 def test_a_struck_playoff_game_gets_a_table_on_a_later_night(club):
     result = final_at_the_table(club)
-    strike_result(club.league, club.season, result.id, "Restored.", False)
     replanning.end_night(club.league)
     strike_result(club.league, club.season, result.id, "Struck.")
     night.open_night(club.league, club.season, later := "2026-11-01", "playoff")
@@ -506,9 +502,17 @@ def test_a_struck_playoff_game_gets_a_table_on_a_later_night(club):
 
 def test_a_tables_correction_leaves_a_playoff_game_in_the_playoffs(club):
     result = final_at_the_table(club)
+    strike_result(club.league, club.season, result.id, "Struck.")
     playoffs.withdraw_bracket(club.league, club.season, "playoff")
     strike_result(club.league, club.season, result.id, "Restored.", False)
     assert club.call(Correct(score=(4, 2))).results == [result._replace(home_goals=4, away_goals=2)]
+
+
+def test_a_withdrawn_brackets_game_is_not_due_again_when_it_is_struck_out(club):
+    result = final_at_the_table(club)
+    playoffs.withdraw_bracket(club.league, club.season, "playoff")
+    strike_result(club.league, club.season, result.id, "Struck.")
+    assert lineup_of(club.sync().league).calls == ()
 
 
 def test_a_result_is_not_restored_beside_the_one_that_replaced_it(club):

@@ -233,6 +233,15 @@ def test_a_coach_who_is_merged_into_another_spelling_stays_entered(league):
     assert kept in {coach for each in cup.draw().waiting for coach in each.coaches}
 
 
+def test_two_whose_game_is_due_again_are_not_merged(league):
+    cup = Cup(league, 2, 1)
+    cup.draw()
+    [game] = cup.play().games
+    cup.do(strike_result, game.id, "Struck.")
+    with pytest.raises(UserError, match="due to play each other"):
+        merge(league, game.home, game.away)
+
+
 @settings(max_examples=25)
 @given(st.integers(4, 11), st.integers(1, 5), st.integers(0, 2), st.integers(0, 9999))
 def test_whatever_the_organiser_does_the_day_stays_in_order(

@@ -155,7 +155,7 @@ def _check_one_person(league: League, one: Player, other: Player) -> None:
     objections = {
         f"SELECT 1 FROM results WHERE {pair} AND NOT struck": "have played each other",
         f"SELECT 1 FROM fixtures WHERE {pair} AND id NOT IN"
-        " (SELECT fixture FROM results WHERE fixture)": "are due to play each other",
+        " (SELECT fixture FROM results WHERE fixture AND NOT struck)": "are due to play each other",
         f"SELECT 1 FROM totals WHERE player IN (?, ?) {twice.format('season')}": "are in one table",
         f"SELECT 1 FROM ({_LISTED}) {twice.format('season, name')}": "are in one bracket or draw",
     }

@@ -26,7 +26,7 @@ def withdraw_bracket(league: League, season: Season, stage: Stage) -> None:
         league.file_paper(
             season, f"seeding {stage}", None, f"{EVENTS[stage]}: withdrew the bracket."
         )
-        drop_fixtures(league, season, [f.id for f in fixtures(league, season) if f.stage == stage])
+        due_fixtures(league, season)
 
 
 def bracket_of(league: League, season: Season, stage: Stage) -> list[list[Series]]:
@@ -46,11 +46,11 @@ def due_fixtures(league: League, season: Season) -> list[Fixture]:
 
 
 def _out_of_step(league: League, season: Season) -> tuple[list[Fixture], list[int]]:
-    drawn = {stage: rounds for stage in EVENTS if (rounds := bracket_of(league, season, stage))}
-    wanted = {_key(each): each for stage in drawn for each in due(drawn[stage], stage)}
+    games = (each for stage in EVENTS for each in due(bracket_of(league, season, stage), stage))
+    wanted = {_key(each): each for each in games}
     # Of two for one series, the one that has a table may be under way.
     waiting = sorted(fixtures(league, season), key=lambda each: each.table is None)
-    undone = [f.id for f in waiting if f.stage in drawn and not wanted.pop(_key(f), None)]
+    undone = [f.id for f in waiting if f.stage in EVENTS and not wanted.pop(_key(f), None)]
     return list(wanted.values()), undone
 
 
