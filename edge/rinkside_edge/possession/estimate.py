@@ -16,6 +16,9 @@ from rinkside_edge.rods.motion import STEP_NS, Motion
 
 # Only the referee's button is certain.
 MOST_CONFIDENT = 0.99
+# Most wrong calls join two holds, between which the puck was contested for a moment. So a fresh
+# hold is given this many times its fitted odds, which costs a steady hold little.
+WARY = 4
 # A count appears once it is this likely and this old, and stays down to the lesser chance.
 SHOW, KEEP, SHOW_STEPS = 0.85, 0.4, 8
 # A count that is shown is put right only if it is out by more than this.
@@ -49,7 +52,7 @@ class Estimate:
             self._belief.wait()
         else:
             self._odds = odds(self._weights, *self._signs.step(motion, self._gates))
-            self._belief.step(self._odds)
+            self._belief.step(self._odds * (WARY, 1, 1))
         if ruled_out:
             self._belief.rule_out(ruled_out)
         shown, self.count, self.holder, self.claim = self.count, None, None, None
@@ -76,7 +79,9 @@ class Estimate:
         end, figure = RODS[rod]
         trust = self._doubt.trust(rod, since_ns) * MOST_CONFIDENT
         self._show(PossessionCount(end, since_ns, round(hold.chance * trust, 2)), shown)
-        due_ns, confidence = since_ns + OVERRUN_NS, round(hold.over * trust, 3)
+        # Wariness picks the calls, but would understate how often they are right.
+        over = WARY * hold.over / (1 + (WARY - 1) * hold.over)
+        due_ns, confidence = since_ns + OVERRUN_NS, round(over * trust, 3)
         if confidence and self._doubt.played_after(due_ns):
             gated = any(watch.side for watch in self._gates)
             self.claim = Possession(end, due_ns, confidence, "gates" if gated else "rods", figure)
