@@ -233,6 +233,21 @@ def test_a_coach_who_is_merged_into_another_spelling_stays_entered(league):
     assert kept in {coach for each in cup.draw().waiting for coach in each.coaches}
 
 
+@pytest.mark.parametrize("change", ["redraw", "swap"])
+def test_a_struck_result_is_not_restored_into_a_changed_draw(league, change):
+    cup = Cup(league, 4, 2)
+    first, second = cup.draw().waiting
+    [game] = cup.play([first]).games
+    cup.do(strike_result, game.id, "Struck.")
+    if change == "redraw":
+        cup.do(redraw, cup.lot)
+    else:
+        cup.do(swap_coaches, first.coaches[0], second.coaches[0])
+    with pytest.raises(UserError, match="draw has changed"):
+        cup.do(strike_result, game.id, "Restored.", False)
+    assert len(cup.day.waiting) == 2
+
+
 def test_two_whose_game_is_due_again_are_not_merged(league):
     cup = Cup(league, 2, 1)
     cup.draw()

@@ -12,7 +12,7 @@ from rinkside_dashboard.league.paper import paper_result, result_editor
 from rinkside_dashboard.league.reading import Reading, reading
 from rinkside_ingest.league import playoffs
 from rinkside_ingest.league.playoffs import EVENTS
-from rinkside_ingest.league.seasons import stage_results
+from rinkside_ingest.league.results import results
 
 
 def show(office: Office, season: Season) -> None:
@@ -67,7 +67,7 @@ def _warn(read: Reading, stage: Stage, chosen: list[PlayerId], size: int) -> Non
 
 def _follow(office: Office, read: Reading, stage: Stage, seeding: Seeding) -> None:
     league, season = office.league, read.season
-    games = stage_results(league, season, stage)
+    games = results(league, season, stage=stage)
     rounds = bracket(seeding, stage, games)
     if champion := rounds[-1][0].winner:
         st.success(literal(f"Winner: {read.name(champion)}"))

@@ -2,8 +2,7 @@
 
 from rinkside_core.league.bracket import Seeding, Series, bracket, checked_seeding, due
 from rinkside_core.league.model import Fixture, Season, Stage
-from rinkside_ingest.league.results import add_fixtures, drop_fixtures, fixtures
-from rinkside_ingest.league.seasons import stage_results
+from rinkside_ingest.league.results import add_fixtures, drop_fixtures, fixtures, results
 from rinkside_ingest.league.store import League
 
 EVENTS: dict[Stage, str] = {"playoff": "Playoffs", "second": "Second event"}
@@ -32,7 +31,7 @@ def withdraw_bracket(league: League, season: Season, stage: Stage) -> None:
 def bracket_of(league: League, season: Season, stage: Stage) -> list[list[Series]]:
     """Empty if none is drawn."""
     seeding = seeding_of(league, season, stage)
-    return bracket(seeding, stage, stage_results(league, season, stage)) if seeding else []
+    return bracket(seeding, stage, results(league, season, stage=stage)) if seeding else []
 
 
 def due_fixtures(league: League, season: Season) -> list[Fixture]:

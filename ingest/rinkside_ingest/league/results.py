@@ -100,7 +100,7 @@ def strike_result(
     """It stays in the file, so that it can be restored, and so that nothing brings it back."""
     with league.changing(season, words) as database:
         if not struck:
-            _check_restorable(league, result_id)
+            _check_restorable(league, season, result_id)
         update = "UPDATE results SET struck = ? WHERE id = ? AND season = ?"
         database.execute(update, (struck, result_id, season.id))
         # A draw's game is due again. One that a night made up is not.
@@ -110,12 +110,17 @@ def strike_result(
         database.execute(drop, (result_id, season.id))
 
 
-def _check_restorable(league: League, result_id: int) -> None:
-    """Since it was struck, its game may have had another result, or its players been merged."""
+def _check_restorable(league: League, season: Season, result_id: int) -> None:
+    """Since it was struck, its players may have been merged, or its game replayed or redrawn."""
     for result in map(checked, _read(league, "results WHERE id = ? AND struck", result_id)):
         # A bracket counts only the games that a series needs.
-        if result.stage == "league" and result_of_fixture(league, result.fixture or 0):
+        if result.stage != "league" or not result.fixture:
+            continue
+        if result_of_fixture(league, result.fixture):
             raise UserError("That game has another result now. Strike that one out first.")
+        drawn = fixture_by_id(league, season, result.fixture)
+        if result.round and not (drawn and {*drawn[:2]} == {*result[:2]}):
+            raise UserError("The draw has changed since, and no longer has that game.")
 
 
 def checked(result: Result) -> Result:

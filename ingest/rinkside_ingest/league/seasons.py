@@ -12,10 +12,8 @@ from rinkside_core.league.model import (
     DateKind,
     PlayerId,
     Record,
-    Result,
     Season,
     Settings,
-    Stage,
     Totals,
     checked_name,
     name_key,
@@ -82,10 +80,6 @@ def record_of(league: League, season: Season) -> Record:
         list(map(Totals._make, league.read(totals, season.id))),
         lots(league, season),
     )
-
-
-def stage_results(league: League, season: Season, stage: Stage) -> list[Result]:
-    return results(league, season, stage=stage)
 
 
 def lots(league: League, season: Season) -> tuple[tuple[PlayerId, ...], ...]:
