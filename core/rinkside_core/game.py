@@ -100,6 +100,10 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     def rules(self) -> Rules:
         return cast("Rules", self.__struct_config__.tag)
 
+    @property
+    def scoreline(self) -> str:
+        return f"{self.home} {self.score[0]}–{self.score[1]} {self.away}"
+
     def copy(self) -> Self:
         """One that can be played on while this one stays as it is."""
         twin = replace(self)

@@ -59,12 +59,8 @@ def phase(game: Game | None) -> str:
     return book_of(game).phase(game) if game else "Free play"
 
 
-def scoreline(game: Game) -> str:
-    return f"{game.home} {game.score[0]}–{game.score[1]} {game.away}"
-
-
 def summary(game: Game) -> str:
-    return f"{scoreline(game)}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}"
+    return f"{game.scoreline}, {clock(game.clock_s)}. {phase(game)}. {game.ruling}"
 
 
 def told(event: Event) -> str:

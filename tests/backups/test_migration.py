@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from rinkside_core.errors import UserError
-from rinkside_core.words import scoreline
 from rinkside_ingest.alerts import latest_alerts
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.games import latest_games
@@ -38,7 +37,7 @@ def test_a_version_1_archive_opens_whole(data, tmp_path):
     before = rows(path, kept), rows(path, "SELECT * FROM held")
     assert rows(path, "PRAGMA user_version") == [(1,)]
     with closing(Archive(data)) as archive, closing(Archive(tmp_path / "fresh")) as fresh:
-        games = [scoreline(record.game) for record in latest_games(archive, 9)]
+        games = [record.game.scoreline for record in latest_games(archive, 9)]
         assert games == ["Bílý 1–0 Černý", "Red 1–1 Blue"]
         assert [(each.player, each.verdict) for each in latest_alerts(archive)] == [
             ("Blue", "applied")

@@ -226,3 +226,26 @@ def test_a_console_that_nobody_tapped_asks_for_its_score(phone):
     phone.find("#correct [name=home]").fill("3")
     phone.tap("#correct .main")
     assert phone.sent("call") == [{"call": "confirm"}, {"call": "correct", "score": [3, 0]}]
+
+
+@pytest.mark.parametrize(
+    ("rules", "taps", "heading"),
+    [
+        ("nethl", ("#against-east", "Forfeit"), "Bob forfeits to Ann"),
+        ("sprtec", ("#against-west", "Forfeit"), "Ann forfeits to Bob"),
+        ("nethl", ("#more", "End unfinished"), "End unfinished: Ann 1–0 Bob"),
+        ("sprtec", ("#more", "End unfinished"), "End unfinished: Ann 1–0 Bob"),
+        ("nethl", ("#against-west", "Puck out"), "Against Ann: Puck out"),
+        ("sprtec", ("#against-east", "Keeper"), "Against Bob: Keeper"),
+    ],
+)
+def test_the_last_tap_of_a_call_says_whom_it_is_about(phone, rules, taps, heading):
+    phone.show(GoalCall(t=9, end="east"), log=[Open(rules=rules, home="Ann", away="Bob"), Go()])
+    phone.tap(taps[0]).tap(f"#menu button:has-text('{taps[1]}')")
+    assert phone.find("#menu h2").text_content() == heading
+
+
+def test_a_console_that_is_cut_off_stops_its_clock_and_never_turns_it_back(phone):
+    phone.page.evaluate("clearInterval(beat)")
+    shown = [phone.wait(1.3).find("time").text_content() for _ in range(4)]
+    assert shown == ["2:59", "2:58", "2:57", "2:57"]

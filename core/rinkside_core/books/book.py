@@ -8,9 +8,9 @@ from typing import Generic, TypeVar, get_args
 
 from msgspec import Struct
 
-from rinkside_core.calls import Answer, BaseCall, Open, Side
+from rinkside_core.calls import Abandon, Answer, BaseCall, Forfeit, Open, Side
 from rinkside_core.events import FaceOffSeen, Hint, Review
-from rinkside_core.game import Game
+from rinkside_core.game import Game, other
 from rinkside_core.table import End
 
 G = TypeVar("G", bound=Game)
@@ -23,6 +23,18 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     label: str
     call: BaseCall | None = None
     choices: "tuple[Choice, ...]" = ()
+    # Above its choices, which cover the names and the score.
+    title: str | None = None
+
+
+def forfeiting(game: Game, by: Side, label: str, yes: str) -> Choice:
+    title = f"{game.name(by)} forfeits to {game.name(other(by))}"
+    return Choice(label, choices=(Choice(yes, Forfeit(by=by)),), title=title)
+
+
+def abandoning(game: Game, label: str, yes: str) -> Choice:
+    title = f"End unfinished: {game.scoreline}"
+    return Choice(label, choices=(Choice(yes, Abandon()),), title=title)
 
 
 class Menus(Struct, frozen=True, kw_only=True):

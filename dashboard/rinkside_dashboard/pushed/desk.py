@@ -14,7 +14,6 @@ from rinkside_core.books.shelf import Call
 from rinkside_core.calls import CallId, Correct, Go, Open, Period, Undo
 from rinkside_core.messages import EXPIRY_NS, Command, Holding, command
 from rinkside_core.table import End, Id
-from rinkside_core.words import scoreline
 from rinkside_dashboard.guard.connections import address_of
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.pushed.card import waits_for_round
@@ -196,7 +195,7 @@ class _Phone:
     def _results(self, current: str | None) -> list[dict[str, Any]]:
         return [
             {
-                "label": scoreline(game),
+                "label": game.scoreline,
                 "game": name,
                 "home": game.home,
                 "away": game.away,

@@ -63,9 +63,9 @@ export class Shown {
     return this.ageS > this.card.silent_s;
   }
 
-  // A silent table's clock stands at the last time that is known.
+  // A silent table's clock stands where it was when the silence was noticed.
   #left(seconds, running) {
-    return seconds === null ? null : Math.max(0, seconds - (running && !this.silent ? this.ageS : 0));
+    return seconds === null ? null : Math.max(0, seconds - (running ? Math.min(this.ageS, this.card.silent_s) : 0));
   }
 
   get clockS() {

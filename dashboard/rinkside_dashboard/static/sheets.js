@@ -17,9 +17,10 @@ export function open(sheet) {
   for (const each of document.querySelectorAll(".sheet")) each.hidden = each !== sheet;
 }
 
-export function openMenu({ label, title, choices }, onTap) {
-  put($("#menu h2"), title ?? label.replace("…", ""));
-  $("#menu .choices").replaceChildren(...choices.map((choice) => button(choice, onTap)));
+// A menu inside a titled one keeps that title, which says whom the call is against.
+export function openMenu({ label, title, within, choices }, onTap) {
+  put($("#menu h2"), title ?? (within ? `${within}: ` : "") + label.replace("…", ""));
+  $("#menu .choices").replaceChildren(...choices.map((choice) => button({ ...choice, within: title }, onTap)));
   open($("#menu"));
 }
 

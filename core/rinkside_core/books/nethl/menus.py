@@ -2,14 +2,12 @@
 
 from functools import cache
 
-from rinkside_core.books.book import Choice, Menus
+from rinkside_core.books.book import Choice, Menus, abandoning, forfeiting
 from rinkside_core.books.nethl import calls
 from rinkside_core.books.nethl.clock import can_resume
 from rinkside_core.books.nethl.state import NethlGame
 from rinkside_core.calls import (
     SIDES,
-    Abandon,
-    Forfeit,
     Go,
     GoalCall,
     GoalerReversed,
@@ -39,7 +37,6 @@ MORE = (
         "Put time back",
         *(Choice(f"{n} s", calls.PutBack(seconds=float(n))) for n in (1, 2, 3, 4, 5, 10, 20, 30)),
     ),
-    _group("End unfinished", Choice("End at this score", Abandon())),
 )
 
 
@@ -48,9 +45,11 @@ def menus(game: NethlGame) -> Menus:
         go=_go(game),
         pause=Choice("Pause", Pause()) if game.running or game.shot_go_t is not None else None,
         goal={side: _goal(game, side) for side in SIDES},
-        against={side: _against(side) for side in SIDES},
+        against={
+            by: (*_against(by), forfeiting(game, by, "Forfeit", "Forfeit the game")) for by in SIDES
+        },
         no_goal=_no_goal(game.goals[-1].id if game.goals else None),
-        more=MORE,
+        more=(*MORE, abandoning(game, "End unfinished", "End at this score")),
         prompt=_prompt(game),
         notes={side: _notes(game, side) for side in SIDES},
     )
@@ -123,7 +122,6 @@ def _against(by: Side) -> tuple[Choice, ...]:
             Choice("No block", calls.BladeInCrease(by=by, blocked=False)),
         ),
         Choice("Word of warning", calls.WordOfWarning(by=by)),
-        _group("Forfeit", Choice("Forfeit the game", Forfeit(by=by))),
     )
 
 

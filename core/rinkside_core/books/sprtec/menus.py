@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rinkside_core.books.book import Choice, Menus
+from rinkside_core.books.book import Choice, Menus, abandoning, forfeiting
 from rinkside_core.books.sprtec.calls import (
     Activity,
     Interference,
@@ -26,9 +26,7 @@ from rinkside_core.books.sprtec.shot import FAILURES
 from rinkside_core.books.sprtec.state import SprtecGame
 from rinkside_core.calls import (
     SIDES,
-    Abandon,
     BaseCall,
-    Forfeit,
     Go,
     GoalCall,
     PenaltyResult,
@@ -150,7 +148,7 @@ def _against(game: SprtecGame, by: Side) -> tuple[Choice, ...]:
         Choice("The puck went in…", choices=went_in),
         Choice("Keeper…", choices=keeper),
         Choice("Activity count…", choices=_activity(by)),
-        Choice("Forfeit…", choices=(Choice("Yes, loses 0–5", Forfeit(by=by)),)),
+        forfeiting(game, by, "Forfeit…", "Yes, loses 0–5"),
     )
 
 
@@ -185,7 +183,7 @@ def _more(game: SprtecGame) -> tuple[Choice, ...]:
         Choice("Restart…", choices=_each(game, "Start:", lambda side: Restart(starter=side))),
         Choice("Lot…", choices=_lot(game)),
         Choice("Equipment protest…", choices=protests),
-        Choice("End unfinished…", choices=(Choice("Yes, keep the score", Abandon()),)),
+        abandoning(game, "End unfinished…", "Yes, keep the score"),
     )
 
 
