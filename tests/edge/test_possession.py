@@ -101,6 +101,12 @@ def test_contested_ice_is_nobodys(ours, theirs):
     assert not Run(drill(ours).jiggle(ours, 1, 9).jiggle(EAST + theirs, 1, 9).motions()).events
 
 
+def test_a_moments_contest_parts_two_holds():
+    script = drill(2).handle(CENTRE, 1, 6.5)
+    Run(script.motions()).only("west", 5)
+    assert not Run(script.jiggle(EAST + RIGHT_DEFENSE, 3.3, 3.8).motions()).events
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_pass_between_forwards_starts_a_new_count(seed):  # NETHL 7.2
     script = drill(seed).handle(LEFT_WING, 1, 3.5).handle(CENTRE, 3.5, 6).handle(RIGHT_WING, 6, 9)
