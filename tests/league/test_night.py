@@ -322,6 +322,13 @@ def test_the_wall_keeps_the_standings_after_the_night(club):
     assert lineup_of(club.league).leaders == ()
 
 
+def test_the_wall_skips_no_rank_for_those_who_have_yet_to_play(club):
+    assert lineup_of(club.league).leaders == ()
+    club.enter(ANN, BOB, 3, 1)
+    ranks = [(rank, name) for rank, name, _ in lineup_of(club.league).leaders]
+    assert ranks == [(1, "Ann"), (2, "Cy"), (2, "Dee"), (2, "Ed"), (5, "Bob")]
+
+
 def test_a_guest_is_marked_and_counts(club):
     club.enter(add_player(club.league, "Gus", guest=True), ANN, 3, 1)
     first, second, *_ = shown(standings(record_of(club.league, club.season)))

@@ -1,5 +1,6 @@
 """A Šprtec console that the round's clock runs to the end while nobody taps it."""
 
+import time
 from contextlib import closing
 
 import pytest
@@ -9,7 +10,13 @@ from rinkside_core.calls import Confirm, Correct, Go, GoalCall, Occasion, Open, 
 from rinkside_core.events import Review
 from rinkside_core.fold import fold, refusal, unconfirmed
 from rinkside_core.league.model import Fixture, Result
+from rinkside_core.messages import Live
+from rinkside_dashboard.league.clerk import lineup_of
+from rinkside_dashboard.league.wall import notice
+from rinkside_dashboard.pushed.board import Heard
+from rinkside_dashboard.pushed.console import console
 from rinkside_ingest.archive import Archive
+from rinkside_ingest.history import History
 from rinkside_ingest.league import table_games
 from rinkside_ingest.league.paper import enter_result
 from rinkside_ingest.league.players import player_called
@@ -41,6 +48,22 @@ class Round:
         self.last = self.table.call(OVER_S, call)
         return self.scores()
 
+    def wall(self):
+        return [
+            (each["state"], each["players"]) for each in notice(lineup_of(self.league))["games"]
+        ]
+
+    def prompt(self):
+        game = fold(log := self.table.log)
+        heading = {"table": "t", "journal": "j", "source": "sensor", "game_id": self.table.game}
+        live = Live(**heading, now_ns=0, game=game, unconfirmed=unconfirmed(game, log))
+        view = console(Heard(live, time.monotonic()), [], False, lineup_of(self.league))
+        return [each["label"] for each in view["prompt"]]
+
+    def queue(self):
+        two = [player_called(self.league, name) for name in ("Green", "Grey")]
+        return add_fixture(self.league, self.season, Fixture(*two, None, table="t"))
+
 
 @pytest.fixture
 def cup(tmp_path):
@@ -63,6 +86,46 @@ def test_the_paper_sheet_is_typed_in_and_stands(cup):
     enter_result(cup.league, cup.season, settling(Result(*cup.two, 4, 2), fixture))
     assert (cup.scores(), waiting(cup.league, ("unclaimed", "disputed"))) == ([(4, 2)], [])
     assert cup.after(Confirm()) == [(4, 2)]
+
+
+def test_its_score_is_asked_for_before_the_tables_next_game(cup):
+    cup.queue()
+    cup.after(Tick())
+    assert cup.wall() == [("next", "Green v Grey"), ("unconfirmed", "Red v Blue")]
+    assert cup.prompt() == ["Enter the score…", "It was 0–0"]
+    cup.after(Confirm())
+    assert (cup.wall(), cup.prompt()) == ([("next", "Green v Grey")], ["Open Green v Grey"])
+
+
+def test_it_still_waits_when_its_table_has_played_another_game(cup):
+    cup.after(Tick())
+    cup.table.open("Green", "Grey", rules="sprtec", league=Occasion("Cup", None, cup.queue()))
+    cup.table.call(5, GoalCall(end="east"))
+    assert cup.after(Tick()) == [(1, 0)]
+    assert (cup.wall(), cup.prompt()) == ([("unconfirmed", "Red v Blue")], [])
+    [fixture] = fixtures(cup.league, cup.season)
+    enter_result(cup.league, cup.season, settling(Result(*cup.two, 4, 2), fixture))
+    assert (cup.scores(), cup.wall()) == ([(1, 0), (4, 2)], [])
+
+
+def test_it_can_be_played_again(cup):
+    cup.after(Tick())
+    [fixture] = fixtures(cup.league, cup.season)
+    cup.table.open(rules="sprtec", league=Occasion("Cup", None, fixture.id))
+    assert (cup.scores(), cup.wall()) == ([], [("playing", "Red v Blue")])
+
+
+def test_the_statistics_have_no_draw_until_it_is_confirmed(cup):
+    def counted():
+        every = history.digests.every("sprtec")
+        [(*_, phase)] = history.digests.labels(every)
+        return len(history.games("sprtec")), every["finished"].sum(), phase
+
+    history = History(cup.league, cup.archive)
+    cup.after(Tick())
+    assert counted() == (0, 0, "No call made")
+    cup.after(Confirm())
+    assert counted() == (1, 1, "Final")
 
 
 def test_one_that_is_already_stored_stays(cup, monkeypatch):

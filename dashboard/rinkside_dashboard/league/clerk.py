@@ -14,7 +14,7 @@ from rinkside_core.league.lineup import on_tables, waiting
 from rinkside_core.league.model import Fixture, Player, PlayerId, Season
 from rinkside_core.league.standings import standings
 from rinkside_dashboard.league.hall_clock import clock_name, keep_clock, read_clock
-from rinkside_dashboard.league.lineup import Call, Lineup
+from rinkside_dashboard.league.lineup import Call, Lineup, Unconfirmed
 from rinkside_dashboard.league.office import Office
 from rinkside_ingest.league.night import season_by_id, tonight
 from rinkside_ingest.league.paper import told_with_source
@@ -23,7 +23,7 @@ from rinkside_ingest.league.playoffs import bracket_of
 from rinkside_ingest.league.replanning import due_tonight, hall_of, replan
 from rinkside_ingest.league.results import fixtures, result_of_fixture
 from rinkside_ingest.league.seasons import record_of, seasons
-from rinkside_ingest.league.sightings import being_played, in_progress
+from rinkside_ingest.league.sightings import Sighting, awaiting_score, being_played, in_progress
 from rinkside_ingest.league.store import League
 from rinkside_ingest.league.table_games import catch_up
 from rinkside_ingest.league.tournament import day_of
@@ -45,7 +45,7 @@ def _work(office: Office, stop: threading.Event) -> None:
     league, after, edition, trouble = office.league, 0, None, ""
     busy_s = -math.inf
     while not stop.wait(TURN_S):
-        if (posted := office.board.lineup).occasion or posted.calls:
+        if (posted := office.board.lineup).occasion or posted.calls or posted.unconfirmed:
             busy_s = time.monotonic()
         last = posted.season if time.monotonic() - busy_s < LINGER_S else None
         try:
@@ -81,23 +81,38 @@ def lineup_of(league: League, last: int | None = None) -> Lineup:
             here=tuple(sorted((people[each].name for each in hall.here), key=str.casefold)),
             waiting=tuple(people[each].name for each in waiting(due, hall) if night.proposing),
         )
+    blank, unconfirmed = awaiting_score(league), list[Unconfirmed]()
     for season in seasons(league):
         if not season.closed and not (found and season.id == found[0].id):
             taken |= {call.table for call in calls}
-            due = [each for each in fixtures(league, season) if each.table not in taken]
+            unplayed = {each.id: each for each in fixtures(league, season)}
+            over = sorted(unplayed.keys() & blank.keys() - playing)
+            unconfirmed += (_unconfirmed(unplayed.pop(n), blank[n], people) for n in over)
+            due = [each for each in unplayed.values() if each.table not in taken]
             begun = playing | _timed_on_paper(league, season) if due else playing
             calls += (more := _calls(season, due, begun, people))
-            shown = shown or (season if more else None)
+            shown = shown or (season if more or over else None)
     shown = shown or season_by_id(league, last)
-    rows = standings(record_of(league, shown))[:LEADERS] if shown else []
-    leaders = tuple((row.rank, row.player, row.points) for row in rows if row.played)
     return lineup._replace(
         calls=tuple(calls),
-        leaders=leaders,
+        unconfirmed=tuple(unconfirmed),
+        leaders=_leaders(league, shown) if shown else (),
         season=shown.id if shown else None,
         winner=_winner(league, shown, people) if shown and not calls else None,
         overtaken=tuple(_overtaken(league, people)),
     )
+
+
+def _leaders(league: League, season: Season) -> tuple[tuple[int, str, int | None], ...]:
+    """From the first result on. Those yet to play are listed, or the ranks would skip them."""
+    rows = standings(record_of(league, season))
+    top = rows[:LEADERS] if any(row.played for row in rows) else []
+    return tuple((row.rank, row.player, row.points) for row in top)
+
+
+def _unconfirmed(due: Fixture, seen: Sighting, people: Mapping[PlayerId, Player]) -> Unconfirmed:
+    names = f"{people[due.home].name} v {people[due.away].name}"
+    return Unconfirmed(seen.game, due.id, seen.table, names)
 
 
 def _timed_on_paper(league: League, season: Season) -> set[int]:

@@ -19,8 +19,18 @@ class Call(NamedTuple):
     waits_for: str | None = None
 
 
+class Unconfirmed(NamedTuple):
+    """A game that its console ran out at 0–0 with no call. Its fixture still needs a score."""
+
+    game: str
+    fixture: int
+    table: str
+    players: str
+
+
 class Lineup(NamedTuple):
     calls: tuple[Call, ...] = ()
+    unconfirmed: tuple[Unconfirmed, ...] = ()
     # Only while a night is open.
     occasion: Occasion | None = None
     binding_overruns: bool = False

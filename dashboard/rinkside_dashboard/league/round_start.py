@@ -73,17 +73,6 @@ def late_tables(office: Office, day: Day, games: list[Match]) -> list[str]:
     return [t for t, each in heard.items() if not each or round_clock_s([each]) is None]
 
 
-def unconfirmed_games(office: Office, day: Day) -> set[int]:
-    """The fixtures whose consoles have run to the end with no call."""
-    lives = (heard.live for heard in office.board.tables())
-    blank = {e.table: {e.game.home, e.game.away} for e in lives if e.game and e.unconfirmed}
-    return {
-        match.fixture.id
-        for match in day.waiting
-        if blank.get(match.fixture.table or "") == set(map(day.name, match.coaches))
-    }
-
-
 def _own_clock(office: Office, day: Day, sitting: int) -> HallClock | None:
     clock = read_clock(office.league)
     if clock and clock.sitting == clock_name(day, sitting):

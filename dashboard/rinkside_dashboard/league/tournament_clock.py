@@ -18,7 +18,6 @@ from rinkside_dashboard.league.round_start import (
     late_tables,
     start_sitting,
     start_sudden_death,
-    unconfirmed_games,
 )
 from rinkside_ingest.league.tournament import Day, day_of
 
@@ -82,5 +81,5 @@ def _late(office: Office, day: Day) -> int:
 
 def _state(office: Office, day: Day) -> object:
     clock = read_clock(office.league)
-    tables = _late(office, day), unconfirmed_games(office, day)
+    tables = _late(office, day), office.board.lineup.unconfirmed
     return day.plan, day.matches, clock and (clock.sitting, clock.running), tables

@@ -12,7 +12,6 @@ from rinkside_dashboard.league.backups import copy_button
 from rinkside_dashboard.league.hall_clock import clock_name, read_clock
 from rinkside_dashboard.league.office import Office, literal
 from rinkside_dashboard.league.paper import paper_result
-from rinkside_dashboard.league.round_start import unconfirmed_games
 from rinkside_dashboard.league.tournament_entry import entry_form, set_up_form
 from rinkside_dashboard.stats import kit
 from rinkside_ingest.league.paper import told
@@ -120,7 +119,7 @@ def _card(office: Office, day: Day, match: Match, with_form: bool) -> None:
         notes.append("A rematch")
     if any(notes):
         st.markdown(literal(" · ".join(filter(None, notes))))
-    if blank := fixture.id in unconfirmed_games(office, day):
+    if blank := any(each.fixture == fixture.id for each in office.board.lineup.unconfirmed):
         st.warning("Nobody made a call at its console. Type the result, even if it was 0–0.")
     if with_form and not blank and day.plan.has_console(fixture.table or ""):
         with st.expander("Its console sends the result. Or type it", key=f"result-of-{fixture.id}"):

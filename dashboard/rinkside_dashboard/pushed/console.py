@@ -88,9 +88,8 @@ def console(
 def _next_game(lineup: Lineup, live: Live) -> list[Button]:
     if live.source == "replay" or not (call := lineup.next_at(live.table)):
         return []
-    two = {call.opening.home, call.opening.away}
-    if live.unconfirmed and live.game and two == {live.game.home, live.game.away}:
-        return []  # it is due only because its result is not in
+    if live.unconfirmed and any(each.game == live.game_id for each in lineup.unconfirmed):
+        return []  # this game's score comes first
     referee = f" · referee {call.referee}" if call.referee else ""
     label = f"Open {call.opening.home} v {call.opening.away}{referee}"
     return [{"label": label, "call": call.opening}]

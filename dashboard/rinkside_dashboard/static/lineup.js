@@ -4,7 +4,7 @@ import { Feed, mark, size } from "./feed.js";
 const PAGE_MS = 8000;
 // Under the scores, and with the whole screen.
 const ROWS = { shared: 4, alone: 8 };
-const STATES = { next: "Next", later: "Later", playing: "" };
+const STATES = { next: "Next", later: "Later", playing: "", unconfirmed: "Over" };
 // The letters that fit on a line of each cell, at its smallest type. More take two lines.
 const FITS = { players: 27, whistle: 15, leader: 12 };
 
@@ -21,8 +21,10 @@ function row(className, ...cells) {
   return element;
 }
 
+const whistle = (state, referee) => (state === "unconfirmed" ? "Score needed" : referee ? `Ref ${referee}` : "No referee");
+
 const gameRow = ({ table, state, players, referee }) =>
-  row(state, text("span", table, "where"), text("span", STATES[state], "state"), text("b", players, "players"), text("span", referee ? `Ref ${referee}` : "No referee", "whistle"));
+  row(state, text("span", table, "where"), text("span", STATES[state], "state"), text("b", players, "players"), text("span", whistle(state, referee), "whistle"));
 
 const leaderRow = ([rank, name, points]) => row("", text("span", `${rank}`, "rank"), text("b", name, "leader"), text("b", `${points ?? ""}`, "points"));
 

@@ -10,7 +10,7 @@ from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.books.shelf import AnyGame
 from rinkside_core.calls import SIDES
 from rinkside_core.events import Fault, Goal, LevelCheck
-from rinkside_core.fold import fold
+from rinkside_core.fold import fold, unconfirmed
 from rinkside_core.game import Game
 from rinkside_core.messages import Entry
 from rinkside_core.rink import ENDS, FIGURES
@@ -44,6 +44,14 @@ class TableGame(NamedTuple):
     log: list[Entry]
     entries: Sequence[Entry]
 
+    @property
+    def unconfirmed(self) -> bool:
+        return unconfirmed(self.game, calls_of(self.log))
+
+    @property
+    def phase(self) -> str:
+        return "No call made" if self.unconfirmed else phase(self.game)
+
 
 def table_game(entries: Sequence[Entry]) -> TableGame | None:
     """None until it is opened. `entries` are as `Archive.whole_game` gives them."""
@@ -58,7 +66,7 @@ def digest(found: TableGame) -> Digest:
         record[field] = value
     _add_rods(record, game_summary(found.entries))
     goals = np.array(list(_goals(found)), GOAL)
-    return Digest(opened.table, game.home, game.away, phase(game), record, goals)
+    return Digest(opened.table, game.home, game.away, found.phase, record, goals)
 
 
 def no_game() -> Digest:
@@ -85,7 +93,7 @@ def _outcome(found: TableGame) -> dict[str, Any]:
         "rules": RULES.index(game.rules),
         "opened_ns": opened.wall_ns,
         "simulated": any(entry.stamp.source in ("simulator", "replay") for entry in found.log),
-        "finished": game.result is not None,
+        "finished": game.result is not None and not found.unconfirmed,
         "forfeit": game.result == "forfeit",
         "period_s": game.period_s,
         "played_s": elapsed_s(game, game.period, game.clock_s),

@@ -43,6 +43,8 @@ class Sighting(Struct, frozen=True, kw_only=True):
     # The table's last word, after this many calls and entries.
     outcome: Outcome | None = None
     playing: bool = False
+    # It ran out at 0–0 with no call, so it has no outcome yet.
+    unconfirmed: bool = False
     calls: int = 0
     entries: int = 0
 
@@ -77,6 +79,12 @@ def being_played(league: League) -> list[Sighting]:
 def in_progress(league: League) -> dict[int, Sighting]:
     """By fixture."""
     found = being_played(league)
+    return {each.fixture: each for each in found if each.fixture and each.standing == "counted"}
+
+
+def awaiting_score(league: League) -> dict[int, Sighting]:
+    """By fixture, which may have got a result in another way since."""
+    found = _where(league, "json_extract(content, '$.unconfirmed')")
     return {each.fixture: each for each in found if each.fixture and each.standing == "counted"}
 
 

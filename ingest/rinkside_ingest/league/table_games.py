@@ -62,10 +62,10 @@ def _read(league: League, archive: Archive, name: str, entries: int) -> None:
     with league.changing(None):
         old = sighting(league, name) or admitted(league, _first_sight(opened, opening), opening)
         # One that an earlier release has stored stays, until its table says more.
-        if in_doubt and not (old.outcome and calls == old.calls):
+        if blank := bool(in_doubt and not (old.outcome and calls == old.calls)):
             game = None
         outcome = _outcome(game) if game else None
-        new = replace(old, outcome=outcome, playing=bool(game and not outcome))
+        new = replace(old, outcome=outcome, playing=bool(game and not outcome), unconfirmed=blank)
         # While it is being played, nothing is written for each goal.
         if calls >= old.calls and (new != old or not new.playing):
             if outcome != old.outcome:

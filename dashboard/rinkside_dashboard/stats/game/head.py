@@ -4,7 +4,7 @@ import numpy as np
 
 from rinkside_core.books.names import NAMES
 from rinkside_core.league.model import PlayerId, Result
-from rinkside_core.words import clock, phase
+from rinkside_core.words import clock
 from rinkside_dashboard.logs.rows import when
 from rinkside_dashboard.stats import kit
 from rinkside_dashboard.stats.game.lists import ending_words, result_rows
@@ -24,7 +24,7 @@ def show(history: History, found: OneGame) -> None:
     leads, result = [ALL_GAMES], found.result
     if result and result.away:
         leads.insert(0, kit.pair_link(result.home, result.away, "Head-to-head", _scope(found)))
-    if found.digest and not found.digest.record["finished"]:
+    if found.digest and found.table and not found.table.game.result:
         href = kit.address("scoreboard", table=found.digest.table)
         leads.insert(0, kit.Cell("Scoreboard", href=href))
     kit.links(*leads)
@@ -77,7 +77,7 @@ def _state(history: History, found: OneGame) -> list[str]:
     assert found.table
     game, opened = found.table.game, found.table.log[0].stamp
     left = "" if game.result else f"{clock(game.clock_s)} left at the last call"
-    return [phase(game), left, str(when(opened).text)]
+    return [found.table.phase, left, str(when(opened).text)]
 
 
 def _ending(history: History, result: Result) -> str:
@@ -96,6 +96,8 @@ def _occasion(found: OneGame) -> list[str]:
 def _remark(found: OneGame) -> str:
     result, table = found.result, found.table
     if not (found.listed and result):
+        if table and table.unconfirmed:
+            return "Nobody made a call at its console, so this 0–0 counts in no record."
         over = table and table.game.result
         return "This game is in no season, so it counts in no record." if over else ""
     if found.listed.struck:
