@@ -37,13 +37,18 @@ def test_a_short_night(hall, start):
     season = add_season(league, "Autumn")
     for name in NAMES:
         player_called(league, name)
+    coaches = (player_called(league, name) for name in ("Ed", "Zoe"))
+    enter_result(league, add_season(league, "Cup", "sprtec"), Result(*coaches, 1, 0))
     console, wall = hall.start().organiser(), hall.open("/scoreboard")
     page = hall.browser.new_page(viewport={"width": 390, "height": 800})
     page.goto(hall.keys.organiser_link(hall.site))
     expect(page.locator('a[href$="table=table-1"]')).to_be_visible()
     page.goto(f"{hall.site}/night")
-    for name in NAMES:
+    for name in NAMES[:-1]:
         page.locator("button", has_text=name).click()
+    expect(page.locator("button", has_text="Zoe")).to_have_count(0)
+    choose(page, "only played Šprtec", "Ed")
+    page.keyboard.press("Escape")
     page.get_by_role("spinbutton", name="Tables on paper").fill("1")
     press(page, "Start the night")
 
@@ -68,7 +73,7 @@ def test_a_short_night(hall, start):
     card.get_by_role("spinbutton").last.fill("0")
     card.locator("button", has_text="Mercy").click()
     card.get_by_role("button", name="Save the result").dblclick()
-    expect(wall.locator("#lineup .leader")).to_have_count(4)
+    expect(wall.locator("#lineup .points")).to_have_text(["2", "2", "0", "0", "0"])
 
     page.get_by_role("tab", name="Paper").click()
     on_paper(page, "Ed", 3, "Flo", 2)

@@ -6,11 +6,21 @@ import pytest
 
 from rinkside_core.errors import UserError
 from rinkside_core.league.bracket import Seeding
+from rinkside_core.league.model import Result
 from rinkside_ingest.league.merging import keep_apart, merge, suggestions, undo_merge
 from rinkside_ingest.league.namesakes import games_of, split
-from rinkside_ingest.league.players import add_player, edit_player, free_spelling, players
+from rinkside_ingest.league.players import (
+    add_player,
+    edit_player,
+    free_spelling,
+    outsiders,
+    players,
+)
 from rinkside_ingest.league.playoffs import draw_bracket, seeding_of
+from rinkside_ingest.league.results import add_results
+from rinkside_ingest.league.seasons import add_season
 from rinkside_ingest.league.spellings import alike
+from rinkside_ingest.league.tournament import PAPER, Entrant, Tournament
 from tests.support.sheets import HEADER, Books
 
 FILE = f"{HEADER}2026-10-03,John Smith,Al,3,2\n2026-10-10,Bo,Jon Smith,1,0\n2026-10-10,Al,Bo,0,0\n"
@@ -107,3 +117,11 @@ def test_one_names_games_are_split_between_two_people(books):
     assert [game[1:3] for game in books.games()[::2]] == [("John Smith", "Al"), ("Al (Brno)", "Bo")]
     assert not books.load(FILE).anything
     assert not books.load(FILE.replace("Al,Bo", "Al (Brno),Bo")).anything
+
+
+def test_outsiders_have_only_ever_taken_part_under_another_rule_book(books):
+    cup = add_season(books, "Cup", "sprtec")
+    coach, referee, _ = (add_player(books, name) for name in ("Coach", "Referee", "New"))
+    add_results(books, cup, [Result(coach, books.who("Al"), 1, 0), Result(coach, None, 5, 0)])
+    books.file_paper(cup, PAPER, Tournament(entrants=(Entrant(referee, "Referee", plays=False),)))
+    assert outsiders(books, "nethl") == {coach, referee}

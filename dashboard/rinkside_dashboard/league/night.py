@@ -97,14 +97,14 @@ def _start_form(office: Office, season: Season) -> None:
         paper = (Rink(f"paper-{n + 1}") for n in range(state["paper-tables"]))
         with office.league.changing(season):
             nights.open_night(office.league, season, date, kind or planned)
-            nights.check_in(office.league, state.get("arrived", ()))
+            nights.check_in(office.league, night_hall.picked("arrived"))
             nights.check_in_named(office.league, state["newcomers"])
             for rink in (*running, *paper):
                 nights.open_table(office.league, rink)
 
     with st.form("start-night", border=False):
         if people:
-            night_hall.name_pills("Who is here?", people, people, "arrived")
+            night_hall.arrivals(office, season, "Who is here?", people.keys(), "arrived")
         label = "Anybody new? One name a line" if people else "Who is here? One name a line"
         st.text_area(label, key="newcomers", height=68 if people else 240)
         names = ", ".join(rink.id for rink in running) or "none"

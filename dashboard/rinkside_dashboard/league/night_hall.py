@@ -1,11 +1,12 @@
 """The Night page's people and tables: who is here, and what is open."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import partial
 from itertools import count
 
 import streamlit as st
 
+from rinkside_core.books.names import NAMES
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import GUEST_WORDS, PlayerId, Season, marked
 from rinkside_core.league.planner import Rink
@@ -15,7 +16,7 @@ from rinkside_dashboard.league.paper import People, pick_player
 from rinkside_dashboard.stats import kit
 from rinkside_ingest.league import night as nights
 from rinkside_ingest.league.night import Night
-from rinkside_ingest.league.players import add_player, find_player, players
+from rinkside_ingest.league.players import add_player, find_player, outsiders, players
 from rinkside_ingest.league.replanning import hall_of
 
 # Beyond this many names, a list to search is quicker than a screen of buttons.
@@ -43,29 +44,51 @@ def name_pills(label: str, known: People, ids: Iterable[PlayerId], key: str) -> 
         )
 
 
+def arrivals(office: Office, season: Season, label: str, away: Set[PlayerId], key: str) -> None:
+    """Whoever has only played another game is in a list to search, under the regulars' buttons."""
+    league = office.league
+    known, rare = players(league), outsiders(league, season.rules) & away
+    if len(rare) == len(away):
+        rare = set()
+    name_pills(label, known, away - rare, key)
+    if rare:
+        names = " or ".join(NAMES[rules] for rules in NAMES if rules != season.rules)
+        st.multiselect(
+            f"Anybody who has only played {names}?",
+            sorted(rare, key=lambda each: known[each].name.casefold()),
+            format_func=lambda each: known[each].name,
+            placeholder="Find a name",
+            key=f"{key}-others",
+        )
+
+
+def picked(key: str) -> list[PlayerId]:
+    return [*st.session_state.get(key, ()), *st.session_state.get(f"{key}-others", ())]
+
+
 def people(office: Office, season: Season, night: Night) -> None:
-    league, state = office.league, st.session_state
+    league = office.league
     known, came = players(league), nights.attendance(league, night)
     here = {player for player, still in came.items() if still}
 
     def ticked(key: str) -> str:
-        if not state[key]:
+        if not picked(key):
             raise UserError("Tap their names first.")
-        return ", ".join(known[each].name for each in state[key])
+        return ", ".join(known[each].name for each in picked(key))
 
     def arrive(key: str) -> str:
-        nights.check_in(league, state[key])
+        nights.check_in(league, picked(key))
         return f"Checked in {ticked(key)}."
 
     def leave(key: str) -> str:
         with league.changing(season):
-            for player in state[key]:
+            for player in picked(key):
                 nights.check_out(league, player)
         return f"Checked out {ticked(key)}."
 
     if away := known.keys() - here:
         with st.form(key := fresh_key("check-in")):
-            name_pills("Who has arrived?", known, away, f"{key}-names")
+            arrivals(office, season, "Who has arrived?", away, f"{key}-names")
             submit("Check in", "check-in", partial(arrive, f"{key}-names"))
     _newcomer(office)
     if here:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from rinkside_core.books.names import Rules
 from rinkside_core.errors import UserError, quoted
 from rinkside_core.league.model import Player, PlayerId, checked_name, name_key, tidy
 from rinkside_ingest.league.store import League
@@ -16,10 +17,27 @@ PLACES = {
     "totals": ("player",),
 }
 
+# Who has played, been checked in or been entered, under this rule book (=) or any other (!=).
+_TOOK_PART = """
+WITH among AS (SELECT id FROM seasons WHERE rules {} ?)
+SELECT home FROM results WHERE season IN among
+UNION SELECT away FROM results WHERE season IN among AND away NOT NULL
+UNION SELECT player FROM check_ins WHERE season IN among
+UNION SELECT player FROM totals WHERE season IN among
+UNION SELECT json_extract(value, '$.player') FROM papers, json_each(content, '$.entrants')
+WHERE season IN among AND name = 'tournament'
+"""
+
 
 def players(league: League) -> dict[PlayerId, Player]:
     rows = league.read("SELECT id, name, guest, club, family FROM players")
     return {n: Player(n, name, bool(guest), club, family) for n, name, guest, club, family in rows}
+
+
+def outsiders(league: League, rules: Rules) -> set[PlayerId]:
+    """Those who have only ever taken part under other rule books."""
+    others = {player for (player,) in league.read(_TOOK_PART.format("!="), rules)}
+    return others and others - {player for (player,) in league.read(_TOOK_PART.format("="), rules)}
 
 
 def keys_of(name: str) -> tuple[str, str, str]:
