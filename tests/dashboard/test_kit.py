@@ -5,7 +5,10 @@ import re
 import numpy as np
 import pytest
 
+from rinkside_core.calls import Go, GoalCall, Open
+from rinkside_core.fold import fold
 from rinkside_dashboard.stats import kit
+from rinkside_dashboard.stats.game.play import score_sheet
 from rinkside_dashboard.stats.kit import charts, markup
 from rinkside_dashboard.stats.kit.axes import axis
 from rinkside_dashboard.stats.kit.files import ROWS_AT_A_TIME, csv_parts
@@ -41,6 +44,12 @@ def test_text_stays_text_in_every_part(shown):
     kit.bar_chart([ODD], {ODD: [1], "b": [np.nan]}, ODD)
     assert len(shown) == 10
     assert all("&lt;b onclick" in body and ODD not in body for body in shown)
+
+
+def test_a_period_with_no_goal_is_aligned_as_the_others_are(shown):
+    score_sheet(fold([Open(), Go(), GoalCall(t=9, end="east"), Go(t=200), Go(t=400)]))
+    kinds = re.findall(r'<th[^>]* class="(number|words)', shown[1])
+    assert kinds[:5] == ["words", "words", "words", "words", "number"]
 
 
 def test_a_csv_file_has_values_and_no_formula():

@@ -45,7 +45,8 @@ def score_sheet(game: AnyGame) -> None:
         for side in SIDES
     ]
     kit.section("Score sheet", note)
-    kit.table(rows, "score-sheet")
+    periods = [period_label(game, n) for n in range(1, game.period + 1)]
+    kit.table(rows, "score-sheet", words=periods if rules.marks else ())
 
 
 def timeline(table: TableGame) -> None:

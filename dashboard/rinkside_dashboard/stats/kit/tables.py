@@ -21,6 +21,7 @@ def table(
     styles: Mapping[str, str] | None = None,
     hints: Mapping[str, str] | None = None,
     wide_only: Collection[str] = (),
+    words: Collection[str] = (),
     limit: int = ROWS_SHOWN,
     part: range | None = None,
     sortable: bool = False,
@@ -29,7 +30,7 @@ def table(
     """The first rows, or this part of them, and a link to name.csv.
 
     By heading: styles are formats, hints spell it out, and wide_only is left off a phone.
-    A blank column is left off the page.
+    A blank column is left off the page. One of unknowns is set as numbers, unless it is in `words`.
     The file has all the rows, or those of `everything`, which is called only on a click.
     """
     if not rows:
@@ -40,6 +41,7 @@ def table(
     headings = [h for h in rows[0] if any(cell(row.get(h)).text for row in shown)]
     cells = [[cell(row.get(h), styles.get(h, "")) for h in headings] for row in shown]
     kinds = dict(zip(headings, map(_kind, zip(*cells, strict=True)), strict=True))
+    kinds |= {heading: "words" for heading in words if heading in kinds}
     sorters = kinds if sortable and len(rows) > 1 else {}
     html(
         "table.html",
