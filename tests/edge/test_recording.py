@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from rinkside_cli.files import read_table
 from rinkside_cli.process import Life
@@ -19,7 +20,7 @@ from rinkside_edge.replay import replay
 from rinkside_edge.sources import chip as chips
 from rinkside_edge.sources import recording
 from rinkside_edge.sources.paced import PacedSource
-from rinkside_edge.sources.trace import Trace
+from rinkside_edge.sources.trace import Trace, table_in
 from rinkside_simulator.kits import TWO_BEAMS, kit
 from tests.support.chip import Chip
 from tests.support.play import Play, write_table
@@ -141,6 +142,13 @@ def test_a_full_disk_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(UserError, match="cannot be written: No space"):
         recorded(tmp_path / "r")
+
+
+def test_a_recording_replays_with_a_puck_that_a_table_file_may_no_longer_have(tmp_path):
+    source = PacedSource(TABLE.offsets(), iter([PLAY]), speed=1000)
+    record(source, tmp_path / "r", None, lambda: False, replace(TABLE, puck_mm=2.4))
+    assert table_in(tmp_path / "r").puck_mm == 2.4
+    assert "west net" in run("replay", tmp_path / "r").stdout
 
 
 def test_a_recording_replays_without_its_table_file(tmp_path):
