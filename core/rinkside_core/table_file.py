@@ -31,7 +31,7 @@ _SLIPS = {
     r"^\s*\w+\s*:": "Write it as key = value.",
     r"^\s*\[\[?(beam|rod|gate)\]": "Begin every one with [[{}]], in double brackets.",
 }
-# Less is centimetres or inches, and such a table would never call a goal.
+# Less is centimetres or inches. With two beams no goal is then called, and with five false ones.
 LEAST_PUCK_MM = 10
 
 
