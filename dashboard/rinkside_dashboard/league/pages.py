@@ -13,7 +13,7 @@ from rinkside_dashboard.league import (
 from rinkside_dashboard.menu import Page
 
 PAGES = (
-    Page("Standings", "standings", "", 20, standings.show),
+    Page("Standings", "standings", "", 20, standings.show, standings.ahead),
     Page("Night", "night", "Organiser", 10, night.show),
     Page("Season", "season", "Organiser", 20, season.show),
     Page(f"{TOURNAMENT_NAMES} tournament", "tournament", "Organiser", 30, tournament.show),

@@ -1,6 +1,7 @@
 """The Standings page."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import streamlit as st
 
@@ -36,6 +37,11 @@ def show(office: Office) -> None:
         _why(read)
     if not (SEASON_RULES[season.rules].own_order or season.closed):
         _lots(office, read)
+
+
+def ahead(office: Office, query: Mapping[str, str]) -> None:
+    if season := kit.likely_season(office, query):
+        reading(office.league, season)
 
 
 def show_table(
