@@ -43,7 +43,8 @@ class Book(NamedTuple):
     def text_rows(self, encoding: str | None) -> tuple[Rows, str]:
         """With the encoding that they were read in."""
         try:
-            label = encoding or _encoding(self.content)
+            # As Firefox does. Other detectors mistook most western names for Czech ones.
+            label = encoding or detect(self.content, allow_utf8=True)
             text, used = webencodings.decode(self.content, label, "strict")
         except (LookupError, UnicodeError):
             cause = f"this is not {encoding or 'readable'} text. {_SAVE}"
@@ -78,13 +79,6 @@ class Book(NamedTuple):
             raise _damaged(self.name, str(error)) from None
         if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise _too_big(self.name, f"{MAX_UNPACKED_BYTES >> 20} MB when unpacked")
-
-
-def _encoding(content: bytes) -> str:
-    """As Firefox guesses it. Other detectors mistook most western names for Czech ones."""
-    # It would say the same of UTF-8, but only after weighing each byte in every encoding.
-    is_utf8 = content.decode(errors="ignore").encode() == content
-    return "utf-8" if is_utf8 else str(detect(content))
 
 
 def _split(name: str, text: str) -> Rows:
