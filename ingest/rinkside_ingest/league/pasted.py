@@ -40,9 +40,9 @@ def _rows(text: str, limit: int) -> Iterator[Row]:
     delimiter = max("\t;,", key=lambda each: sum(each in line for _, line in lines))
     for number, line in lines:
         with _on_line(number):
-            if line.count('"') % 2:
+            cells = next(csv.reader([f"{line}\n"], delimiter=delimiter, skipinitialspace=True))
+            if cells[-1].endswith("\n"):
                 raise UserError("A quotation mark is not closed. Put each person on one line.")
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         yield number, cells
 
 
