@@ -37,6 +37,7 @@ RUNS, QUIET_MS = 3, 250
 # How many viewers, and how long each reads a page.
 CROWDS = ((0, 0), (20, 3), (20, 0))
 GOAL_S = 0.55
+WINDOW = {"width": 1280, "height": 900}
 
 
 def run(folder):
@@ -72,7 +73,7 @@ def build(data, games, *shape):
 def pages(browser, data, site, limit_s):
     with (
         streamlit(data, ROOT / "benchmarks/empty_page.py", port := free_port()),
-        browser.new_context(viewport={"width": 1280, "height": 900}) as context,
+        browser.new_context(viewport=WINDOW) as context,
     ):
         context.add_init_script(WATCH)
         page, empty = context.new_page(), f"http://127.0.0.1:{port}"
@@ -82,10 +83,14 @@ def pages(browser, data, site, limit_s):
         # At any address but /, Streamlit's script looks for its server there first, and then waits.
         inner_s = median(opened_s(page, f"{empty}/page") for _ in range(3 * RUNS))
         row("the same empty page at an address of its own", f"{inner_s:.2f} s")
+        cold_s = median(uncached_s(browser, empty) for _ in range(RUNS))
+        row("the same at /, in a browser with nothing cached", f"{cold_s:.2f} s")
         row("seconds more than the page at /:", "first, again, new result; filter")
         for path in paths(data, site):
             views, changes = page_s(page, data, f"{site}/{path}")
-            views, changes = np.subtract(views, load_s), np.subtract(changes, filter_s)
+            # Only the first view of all has to fetch Streamlit's scripts.
+            views = np.subtract(views, [load_s if path else cold_s, load_s, load_s])
+            changes = np.subtract(changes, filter_s)
             figure = ", ".join(f"{each:+.2f}" for each in views)
             figure += f"; {changes.max():+.2f}" if len(changes) else ""
             row(f"  /{path}", figure, f"≤ {limit_s} s", max(*views, *changes) <= limit_s)
@@ -114,6 +119,12 @@ def empty_s(page, url):
     load_s = median(opened_s(page, url) for _ in range(3 * RUNS))
     opened_s(page, f"{url}/?filter")
     return load_s, median(filters_s(page)[0] for _ in range(RUNS))
+
+
+def uncached_s(browser, url):
+    with browser.new_context(viewport=WINDOW) as context:
+        context.add_init_script(WATCH)
+        return opened_s(context.new_page(), url)
 
 
 def opened_s(page, url):
