@@ -122,8 +122,9 @@ def test_a_keeper_that_is_put_down_from_above_is_no_review():
         Mouth(keeper=False).block("KA", 0, 2).block("G A", 0),
         Mouth(keeper=False).block("G A KA", 0, 2).block("N1", 2, 0.01),
         Mouth().block("KN", 2, 0.02),
+        Mouth(keeper=False).block("G A", 0).block("KA", 0, 2).block("KA", 2.05),
     ],
-    ids=["it slides in", "a piece stays", "a piece goes in", "an upright puck stops short"],
+    ids=["slides in", "a piece stays", "a piece goes in", "an upright puck", "jostled in place"],
 )
 def test_a_keeper_that_the_puck_may_have_come_with_is_a_review(play):
     assert play.calls() == ["review keeper"]

@@ -96,7 +96,7 @@ def keeper_only(layout: Layout, visit: Visit) -> bool:
     # What slides in breaks a low beam first. What is lowered by hand breaks a high one.
     lowered = all(visit.blocked_at(p.start - 1, layout.high) for p in visit.arrivals(layout.low))
     left_behind = visit.is_blocked(layout.behind) and not visit.is_blocked(layout.high)
-    return lowered and not left_behind and bool(visit.changes_ns(layout.covered))
+    return lowered and not left_behind and bool(visit.changes_ns(layout.behind))
 
 
 def reached_ns(layout: Layout, visit: Visit) -> int:
