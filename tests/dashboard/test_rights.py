@@ -41,7 +41,7 @@ ONLY_SHOW = {
         for page in ["scoreboard", "referee", "join", "level", "doctor", "clock"]
         for end in ("", "/")
     ),
-    *(f"/pushed{name}" for name in ("", "/feed", "/poses", "/lineup", "/clock")),
+    *(f"/pushed{name}" for name in ("", "/files", "/feed", "/poses", "/lineup", "/clock")),
     *(f"/print/{name}" for name in ("schedule", "standings", "sheets")),
 }
 GUARDED = {"/pushed/referee", "/pushed/level", "/pushed/doctor", "/pushed/codes", "/backup/{name}"}

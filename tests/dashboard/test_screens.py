@@ -51,6 +51,9 @@ def test_the_scoreboard_says_when_the_hub_is_gone_and_recovers_by_itself(hall):
 def test_a_fault_and_a_silent_table_are_shown(hall, rinkside, tmp_path):
     page = hall.start().open("/scoreboard?table=t")
     expect(page.locator("#notice")).to_have_text("Waiting for t…")
+    # A script that a browser kept through an upgrade would not fit the page.
+    scripts = [page.request.get(url) for url in hall.requests if url.endswith((".js", ".css"))]
+    assert {each.headers["cache-control"] for each in scripts} == {"no-cache"}
     table, trace = Play(kit("t", FIVE_BEAMS)).block("N2", 0).files(tmp_path)
     edge = rinkside("edge", "--table", table, "--broker", hall.broker, "--replay", trace)
     expect(page.locator(".warning")).to_contain_text("Line west.N2: blocked since start-up")

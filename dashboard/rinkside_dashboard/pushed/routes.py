@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from rinkside_core.errors import UserError
 from rinkside_dashboard.guard.connections import address_of
@@ -24,6 +25,15 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'self'",
     "Cache-Control": "no-cache",
 }
+
+
+class _Files(StaticFiles):
+    """A browser must ask each time, or after an upgrade it runs old scripts in a new page."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
 
 
 def pushed_routes(
@@ -72,7 +82,9 @@ def pushed_routes(
         WebSocketRoute("/pushed/level", level.serve),
         WebSocketRoute("/pushed/doctor", doctor.serve),
         Route("/pushed/codes", codes, methods=["GET", "POST"]),
-        Mount("/pushed", StaticFiles(directory=STATIC)),
+        # The pages load from here, as browsers may hold stale copies from /pushed itself.
+        Mount("/pushed/files", files := _Files(directory=STATIC)),
+        Mount("/pushed", files),
     ]
 
 
