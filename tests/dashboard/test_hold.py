@@ -249,3 +249,10 @@ def test_a_console_that_is_cut_off_stops_its_clock_and_never_turns_it_back(phone
     phone.page.evaluate("clearInterval(beat)")
     shown = [phone.wait(1.3).find("time").text_content() for _ in range(4)]
     assert shown == ["2:59", "2:58", "2:57", "2:57"]
+
+
+def test_a_forfeit_between_long_names_is_asked_in_full(phone):
+    phone.show(log=[Open(home="Christopher Vandenberg", away="Marie-Claire Thibodeau")])
+    phone.tap("#against-east").tap("#menu button:has-text('Forfeit')")
+    whole = "(h) => h.scrollWidth <= h.clientWidth && h.scrollHeight <= h.clientHeight + 2"
+    assert phone.find("#menu h2").evaluate(whole)

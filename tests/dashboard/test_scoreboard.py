@@ -437,10 +437,12 @@ def test_the_band_calls_two_full_names_and_their_referee_whole(wall):
         {"table": f"t{n}", "state": "next", "players": players, "referee": home}
         for n, players in enumerate((f"{home} v {away}", "Michael Johnson v Robert Anderson"))
     ]
-    notice = {"games": games, "waiting": [], "leaders": [[1, away, 12], [2, "Al", 9]]}
+    over = [{"table": "t0", "state": "unconfirmed", "players": "Al v Bo"}]
+    notice = {"games": games, "over": over, "waiting": [], "leaders": [[1, away, 12], [2, "Al", 9]]}
     wall.page.route_web_socket("**/pushed/lineup", lambda socket: socket.send(json.dumps(notice)))
     wall.open(tap=False).push(card())
     eventually(lambda: wall.wait(0.1).find("#lineup .leader").count())
     cut = """(all) => all.filter((each) => each.scrollWidth > each.clientWidth
       || each.scrollHeight > each.parentElement.clientHeight + 4).map((each) => each.textContent)"""
     assert wall.find("#lineup li > *").evaluate_all(cut) == []
+    expect(wall.find(".unconfirmed > *")).to_have_text(["t0", "Over", "Al v Bo", "Score due"])

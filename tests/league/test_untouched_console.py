@@ -49,9 +49,8 @@ class Round:
         return self.scores()
 
     def wall(self):
-        return [
-            (each["state"], each["players"]) for each in notice(lineup_of(self.league))["games"]
-        ]
+        band = notice(lineup_of(self.league))
+        return [(each["state"], each["players"]) for each in band["games"] + band["over"]]
 
     def prompt(self):
         game = fold(log := self.table.log)

@@ -23,7 +23,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     label: str
     call: BaseCall | None = None
     choices: "tuple[Choice, ...]" = ()
-    # Above its choices, which cover the names and the score.
+    # Above its choices, which cover the names.
     title: str | None = None
 
 

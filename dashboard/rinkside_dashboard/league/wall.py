@@ -31,9 +31,9 @@ def notice(lineup: Lineup) -> dict[str, Any]:
         }
         for call in lineup.calls
     ]
-    games += [
-        {"table": each.table, "state": "unconfirmed", "players": each.players, "referee": None}
+    over = [
+        {"table": each.table, "state": "unconfirmed", "players": each.players}
         for each in lineup.unconfirmed
     ]
     standings = {"leaders": lineup.leaders, "winner": lineup.winner}
-    return {"games": games, "waiting": lineup.waiting, **standings}
+    return {"games": games, "over": over, "waiting": lineup.waiting, **standings}

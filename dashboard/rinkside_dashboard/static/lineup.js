@@ -21,7 +21,7 @@ function row(className, ...cells) {
   return element;
 }
 
-const whistle = (state, referee) => (state === "unconfirmed" ? "Score needed" : referee ? `Ref ${referee}` : "No referee");
+const whistle = (state, referee) => (state === "unconfirmed" ? "Score due" : referee ? `Ref ${referee}` : "No referee");
 
 const gameRow = ({ table, state, players, referee }) =>
   row(state, text("span", table, "where"), text("span", STATES[state], "state"), text("b", players, "players"), text("span", whistle(state, referee), "whistle"));
@@ -42,7 +42,8 @@ export class Lineup {
 
   // More tables than rows take turns, as smaller letters would not carry across a hall.
   show(alone) {
-    const { games, waiting, leaders, winner } = this.#notice;
+    const { over = [], waiting, leaders, winner } = this.#notice;
+    const games = [...over, ...this.#notice.games];
     const rows = alone ? ROWS.alone : ROWS.shared;
     const page = Math.floor(performance.now() / PAGE_MS) % Math.ceil(games.length / rows || 1);
     mark(this.#band, "lost", this.#feed.lost);
