@@ -15,7 +15,9 @@ from rinkside_ingest.league.upkeep import open_date
 
 
 class Reading:
-    def __init__(self, league: League, season: Season) -> None:
+    def __init__(self, league: League, season: Season, edition: object) -> None:
+        # For caches of what rests on it, as the league may change while a page is being made.
+        self.key = (season.id, edition)
         self.season, self.record = season, record_of(league, season)
         self._tonight = today = open_date(league, season)
         self.rows = standings(self.record, today)
@@ -45,5 +47,5 @@ def reading(league: League, season: Season) -> Reading:
 
 
 @lru_cache(maxsize=3)
-def _reading(league: League, season: Season, _edition: object) -> Reading:
-    return Reading(league, season)
+def _reading(league: League, season: Season, edition: object) -> Reading:
+    return Reading(league, season, edition)

@@ -13,7 +13,7 @@ Boards = tuple[list[kit.Row], int, list[kit.Row], int]
 
 
 def show(results: Results, places: int) -> None:
-    key = ("goal records", results.scope, places)
+    key = ("goal records", results.scope, results.games, places)
     fastest, timed, earliest, seen = results.history.cached(key, lambda: _boards(results, places))
     note_backlog(results.history)
     if not (fastest or earliest):

@@ -81,7 +81,7 @@ def _outlook(office: Office, read: Reading, places: int | None) -> Outlook:
         now, due = office.history.ratings(season.rules, season).now, fixtures(league, season)
         return outlook(read.record, now, places, open_date(league, season), due)
 
-    return office.history.cached_by_league(("odds", season.id, places), simulate)
+    return office.history.cached_by_league(("odds", read.key, places), simulate)
 
 
 def _row(read: Reading, odds: Odds, scope: kit.Scope) -> kit.Row:

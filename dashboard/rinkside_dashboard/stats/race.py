@@ -48,7 +48,7 @@ def ahead(office: Office, query: Mapping[str, str]) -> None:
 
 
 def _race(office: Office, read: Reading) -> Race:
-    return office.history.cached_by_league(("race", read.season.id), lambda: race(read.record))
+    return office.history.cached_by_league(("race", read.key), lambda: race(read.record))
 
 
 def _progress(read: Reading) -> str:
