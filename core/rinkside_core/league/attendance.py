@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rinkside_core.league.model import Date, PlayerId, Record, Result
+from rinkside_core.league.model import Date, PlayerId, Record
 
 
 class Attendance(NamedTuple):
@@ -24,7 +24,7 @@ def attendance(record: Record, today: Date | None = None) -> Attendance:
     # A bracket's game is no attendance, even if nobody marked its date as the playoffs'.
     for game in (game for game in record.results if game.stage == "league"):
         there = came.get(game.date) or came.setdefault(game.date, set())
-        if game.away is not None and was_played(game):
+        if game.away is not None and game.was_played:
             there.add(game.home)
             there.add(game.away)
     for date, player in record.checked_in:
@@ -35,8 +35,3 @@ def attendance(record: Record, today: Date | None = None) -> Attendance:
         return Attendance(attended, held, 0, None)
     left = max(0, record.season.settings.dates - len(held))
     return Attendance(attended, held, left, came[today] if today in held else None)
-
-
-def was_played(game: Result) -> bool:
-    """A forfeit alone checks nobody in."""
-    return not game.forfeited_by and game.ending not in ("forfeit", "double_forfeit")

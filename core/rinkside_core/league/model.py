@@ -80,6 +80,11 @@ class Result(NamedTuple):
     id: int = 0
 
     @property
+    def was_played(self) -> bool:
+        """A bye or a forfeit gives points, but checks nobody in and says nothing of their play."""
+        return self.away is not None and not self.forfeited_by and "forfeit" not in self.ending
+
+    @property
     def winner(self) -> Side | None:
         if self.forfeited_by:
             return "away" if self.forfeited_by == "home" else "home"

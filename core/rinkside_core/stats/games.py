@@ -61,7 +61,7 @@ class Games(Columns):
     @classmethod
     def of(cls, results: Iterable[Result], season: int = 0) -> Self:
         """In the order given, less those that were not played."""
-        rows = [_row(each, season) for each in results if was_played(each)]
+        rows = [_row(each, season) for each in results if each.was_played]
         return cls.of_columns(*(zip(*rows, strict=True) if rows else [()] * len(fields(cls))))
 
     @property
@@ -89,11 +89,6 @@ class Games(Columns):
 
     def in_stage(self, stage: Stage) -> Mask:
         return np.equal(self.stage, STAGES.index(stage))
-
-
-def was_played(result: Result) -> bool:
-    """A bye or a forfeit gives points, but says nothing of how anyone plays."""
-    return result.away is not None and not result.forfeited_by and "forfeit" not in result.ending
 
 
 def _row(result: Result, season: int) -> tuple[Any, ...]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rinkside_core.league.bracket import Series
 from rinkside_core.league.model import PlayerId, Result
 from rinkside_core.plurals import counted_as
-from rinkside_core.stats.games import was_played
 from rinkside_core.stats.race import Move
 
 LEADERS, NAMED = 5, 3
@@ -27,7 +26,7 @@ class Highlights(NamedTuple):
 
 
 def highlights(results: list[Result], table: list[Move], final: Series | None = None) -> Highlights:
-    games = [game for game in results if was_played(game)]
+    games = [game for game in results if game.was_played]
     return Highlights(
         len(games),
         len({player for game in games for player in game[:2]}),

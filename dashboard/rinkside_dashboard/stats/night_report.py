@@ -2,7 +2,6 @@
 
 from rinkside_core.league.model import Date, Result
 from rinkside_core.plurals import counted_as
-from rinkside_core.stats.games import was_played
 from rinkside_core.stats.race import Move, moves
 from rinkside_core.stats.recap import Highlights, highlights, recap
 from rinkside_dashboard.league.documents import occasion, remark
@@ -18,13 +17,13 @@ CARDS, TABLE_ROWS = 12, 16
 def show(office: Office, scope: kit.Scope, read: Reading, date: Date | None) -> None:
     """With no date, the season's results, which then have none."""
     games = office.history.cached_by_league(
-        ("night", read.season.id, date), lambda: [g for g in read.record.results if g.date == date]
+        ("night", read.key, date), lambda: [g for g in read.record.results if g.date == date]
     )
     if not games:
         _nothing(scope, date)
         return
     table, best = office.history.cached_by_league(
-        ("moves", read.season.id, date), lambda: _summed_up(office, read, games, date)
+        ("moves", read.key, date), lambda: _summed_up(office, read, games, date)
     )
     _tiles(best, read, scope)
     _results(games[::-1], read, scope)
@@ -96,7 +95,7 @@ def _score(game: Result, read: Reading, scope: kit.Scope) -> kit.Score:
         return kit.Score(home, "Bye", None, None, None, occasion(game))
     away = kit.player_link(game.away, read.name(game.away), scope)
     note = " · ".join(filter(None, (occasion(game), remark(game).capitalize()))) or "Final score"
-    href = kit.game_link("", game.id).href if was_played(game) else ""
+    href = kit.game_link("", game.id).href if game.was_played else ""
     return kit.Score(home, away, game.home_goals, game.away_goals, game.winner, note, href)
 
 

@@ -16,7 +16,7 @@ _COLUMNS = (
     *("id", "season", "date", "coalesce(round, -1)", "home", "away", "home_goals", "away_goals"),
     *(_place("ending", ENDINGS), _place("stage", STAGES), "coalesce(game, '')"),
 )
-# The last line is `was_played`.
+# The last line is `Result.was_played`.
 _PLAYED = f"""
 SELECT {", ".join(f"json_group_array({each})" for each in _COLUMNS)} FROM results WHERE NOT struck
 AND away NOT NULL AND forfeited_by IS NULL AND ending NOT LIKE '%forfeit'

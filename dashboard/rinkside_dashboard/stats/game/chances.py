@@ -8,7 +8,6 @@ from rinkside_core.books.shelf import book_of
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.game import Game
 from rinkside_core.stats.digest import Digest
-from rinkside_core.stats.games import was_played
 from rinkside_core.stats.strengths import Strengths
 from rinkside_core.stats.win_probability import Outlook, outlook, through_game, win_chances
 from rinkside_core.words import clock
@@ -24,7 +23,7 @@ COLOURS = (kit.HOME, kit.AWAY)
 
 def show(history: History, found: OneGame) -> None:
     result, game = found.result, found.table.game if found.table else None
-    if (result and not was_played(result)) or (not result and game and game.result == "forfeit"):
+    if (result and not result.was_played) or (not result and game and game.result == "forfeit"):
         return
     known, earlier = _known(history, found)
     home, away = _players(history, found)

@@ -12,7 +12,6 @@ import msgspec
 from rinkside_core.books.names import USUAL_RULES
 from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.calls import SIDES
-from rinkside_core.league.attendance import was_played
 from rinkside_core.league.counted import counted
 from rinkside_core.league.model import PlayerId, Record, Result, Totals
 from rinkside_core.league.standings import Standing, standings
@@ -141,7 +140,7 @@ def _entries(record: Record, names: dict[PlayerId, str]) -> Iterator[dict[str, A
 
 
 def _played(results: list[Result]) -> set[tuple[str, int]]:
-    games = (game for game in results if game.away and was_played(game))
+    games = (game for game in results if game.was_played)
     return {(g.date, player) for g in games for player in (g.home, g.away) if g.date and player}
 
 
