@@ -5,21 +5,28 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import astuple
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from rinkside_core.calls import Forfeit, GoalCall
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Result
 from rinkside_core.stats.games import Games
+from rinkside_dashboard.league.reading import reading
+from rinkside_dashboard.stats import playoff_odds, race
 from rinkside_ingest.archive import Archive
 from rinkside_ingest.history import History, played
 from rinkside_ingest.history.memo import Memo
+from rinkside_ingest.history.one_game import one_game
+from rinkside_ingest.history.outcomes import outcome_of
 from rinkside_ingest.league.players import add_player, edit_player
 from rinkside_ingest.league.results import add_results, correct_result, results, strike_result
 from rinkside_ingest.league.seasons import add_season
 from rinkside_ingest.league.store import League
 from rinkside_ingest.league.upkeep import rename_season
+from tests.support.entries import Written
 from tests.support.seasons import game, games
 
 
@@ -131,6 +138,33 @@ def test_a_correction_of_the_first_game_moves_the_rating_but_a_new_name_does_not
     assert (history.players()[player].name, history.ratings("nethl")) == ("Z", before)
     correct_result(league, season, game("A 0-5 B", id=1), "Corrected.")
     assert history.ratings("nethl").now.rating(player) < 1500 < before.now.rating(player)
+
+
+def test_a_result_that_comes_while_a_page_is_being_made_is_in_the_next_one(league, history):
+    for name in "AB":
+        add_player(league, name)
+    season = season_of(league, "2020", "A 1-0 B", "2020-01-01")
+    office, begun = SimpleNamespace(league=league, history=history), reading(league, season)
+    add_results(league, season, games("A 1-0 B", "2020-01-02"))
+    pages = [
+        (race._race(office, read).games, playoff_odds._outlook(office, read, None).left.dates)
+        for read in (begun, reading(league, season))
+    ]
+    assert pages == [(1, 6), (2, 5)]
+
+
+def test_a_forfeit_by_the_leader_gives_their_goals_to_nobody_else(league, history):
+    table = Written().open(rules="sprtec")
+    for t in range(10, 60, 10):
+        table.call(t, GoalCall(end="east"))
+    table.call(60, Forfeit(by="home"))
+    history.archive.add(table.entries)
+    red, blue = (add_player(league, name) for name in ("Red", "Blue"))
+    result = Result(red, blue, 0, 5, None, "forfeit", "home", game=table.game)
+    add_results(league, add_season(league, "Cup", "sprtec"), [result])
+    found = one_game(history, 1, None)
+    assert (found.swapped, found.table.game.home) == (False, "Red")
+    assert outcome_of(history, table.game, found.table.game) == ("Red", "Blue", (0, 5), "forfeit")
 
 
 def test_an_answer_is_kept_until_a_change(league, history):

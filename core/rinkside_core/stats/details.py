@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rinkside_core.league.model import Result
 from rinkside_core.stats.digest import GAME, GOAL, SIDED, Records
 
 Column = NDArray[Any]
@@ -85,11 +86,17 @@ class Details:
     def agreeing(self, home_goals: Column, away_goals: Column) -> "Details":
         """Only the games that bear out these results, each turned the same way round."""
         scored = self.shelf.records["scored"][self.shelf_rows]
-        same, mirrored = bears_out(scored, home_goals, away_goals)
+        same, mirrored = _adds_up(scored, home_goals, away_goals)
         return replace(self, swapped=~same).where(same | mirrored)
 
 
-def bears_out(scored: Column, home: ArrayLike, away: ArrayLike) -> tuple[Column, Column]:
+def bears_out(scored: ArrayLike, result: Result) -> tuple[bool, bool]:
+    """As `_adds_up`. A forfeit's score may be awarded, so it tells of no change of sides."""
+    same, mirrored = _adds_up(np.asarray(scored), result.home_goals, result.away_goals)
+    return bool(same), bool(mirrored) and result.was_played
+
+
+def _adds_up(scored: Column, home: ArrayLike, away: ArrayLike) -> tuple[Column, Column]:
     """Whether a table's goals add up to the league's score: as it is, and reversed.
 
     A reversed score means that the players stood at each other's ends, unless one goal given to

@@ -61,7 +61,7 @@ def one_game(history: History, result_id: int | None, game_id: str | None) -> On
     found = OneGame(listed, table, summed := digest(table))
     if not listed:
         return found
-    same, mirrored = bears_out(summed.record["scored"], *listed.result[2:4])
+    same, mirrored = bears_out(summed.record["scored"], listed.result)
     if not (same or mirrored):
         return found
     found = found._replace(agrees=True, swapped=not same)

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from rinkside_core.calls import SIDES, Side
 from rinkside_core.game import Game
 from rinkside_core.stats.details import bears_out
@@ -52,7 +50,7 @@ def outcome(history: History, game_id: str, told: Told) -> Outcome:
         return Outcome(told.home, told.away, told.score, why * (told.score != told.scored))
     people, score = history.players(), (result.home_goals, result.away_goals)
     home, away = people[result.home].name, people[result.away].name
-    same, mirrored = bears_out(np.array(told.scored), *score)
+    same, mirrored = bears_out(told.scored, result)
     if mirrored:
         home, away, score = away, home, told.scored
     why = "forfeit" if "forfeit" in result.ending else "score corrected"
