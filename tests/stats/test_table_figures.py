@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rinkside_core.calls import Dismiss, Go, GoalCall, Overrun, Undo
+from rinkside_core.calls import Abandon, Dismiss, Go, GoalCall, Overrun, Undo
 from rinkside_core.events import Fault, Goal, LevelCheck, RodWork, Summary
 from rinkside_core.game import attacked_by
 from rinkside_core.level.state import Reading
@@ -127,6 +127,18 @@ def test_only_the_first_two_periods_of_finished_games_count(games):
     assert nets.goals.tolist() == [[2, 1, 2, 0], [0, 4, 3, 0], [1, 1, 0, 1]]
     assert nets.balance() == (3, 8, 7, None, 0.25, 1)
     assert Nets.of(games["u"]).balance() == (1, 0, 0, None, None, 0)
+
+
+def test_a_game_given_up_before_both_players_had_both_nets_says_nothing_of_them(tmp_path):
+    t = Written()
+    for periods, ended_t in ((["hhh"], 210), (["hh", "h"], 260), (["h", "a"], 410)):
+        play(t.open(), *periods)
+        t.call(ended_t, Abandon())
+    with closing(Archive(tmp_path)) as archive:
+        archive.add(t.entries)
+        every = Digests(archive).every("nethl")
+    assert every["finished"].all()
+    assert Nets.of(every).goals.tolist() == [[0, 1, 0, 1]]
 
 
 def test_each_detector_has_its_own_record(games):

@@ -55,7 +55,7 @@ class Balance(NamedTuple):
 
 
 class Nets(NamedTuple):
-    """A row for each finished game."""
+    """A row for each game that is over, and had both periods in full."""
 
     table: Column
     # In the order of `_SIGNS`.
@@ -69,7 +69,9 @@ class Nets(NamedTuple):
         cells = goals.game * 4 + (goals.period - 1) * 2 + goals.end
         counts = np.bincount(cells[(goals.period <= 2) & ~goals.penalty], None, 4 * len(details))
         tilt_deg = np.where(details["shifted"], np.nan, details["tilt_deg"][:, 0])
-        whole = details["finished"] & ~details["forfeit"]
+        # In a game that was given up sooner, one player has had longer at each net.
+        both_periods = details["played_s"] >= 2 * details["period_s"]
+        whole = details["finished"] & ~details["forfeit"] & both_periods
         return cls(details.table, counts.reshape(-1, 4), tilt_deg).where(whole)
 
     def where(self, chosen: Column) -> "Nets":
