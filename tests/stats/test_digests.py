@@ -8,7 +8,13 @@ import numpy as np
 import pytest
 
 from rinkside_core.books.nethl.calls import Bank, BladeInCrease, InAndOut
-from rinkside_core.books.sprtec.calls import Reduce, TechnicalGoal, Violation
+from rinkside_core.books.sprtec.calls import (
+    Interference,
+    PenaltyShot,
+    Reduce,
+    TechnicalGoal,
+    Violation,
+)
 from rinkside_core.calls import Correct, Dismiss, Go, GoalCall, Overrun, PenaltyResult, Tick, Undo
 from rinkside_core.events import Called, Fault, Goal, LevelCheck, NoGoal, Review, RodWork, Summary
 from rinkside_core.league.model import Result
@@ -93,6 +99,38 @@ def test_a_reduced_sprtec_punishment_counts_as_what_it_became():
     against = counts(found.record["penalties"], "HA", PENALTIES)
     assert against == {("H", "offence"): 1, ("A", "technical_goal"): 1}
     assert found.goals["penalty"].tolist() == [True]
+
+
+@pytest.mark.parametrize(
+    ("calls", "against"),
+    [
+        # The shooter's interference fails the shot, and gives no goal.
+        ([PenaltyShot(to="home"), Interference(by="home")], {("A", "penalty_shot"): 1}),
+        # The technical goal came in a shot that was then waived.
+        ([PenaltyShot(to="home"), TechnicalGoal(to="home"), Reduce(of="c2")], {}),
+        # In an advantage the own goal counts, and there is no shot.
+        (
+            [Violation(by="away", offences=1), PenaltyShot(to="home", own_goal=True)],
+            {("A", "offence"): 1},
+        ),
+    ],
+)
+def test_a_sprtec_punishment_that_never_came_about_is_not_counted(calls, against):
+    table = Written().open(rules="sprtec")
+    for t, call in enumerate(calls, 30):
+        table.call(t, call)
+    found = table_game(table.entries)
+    assert not found.game.refused
+    assert counts(digest(found).record["penalties"], "HA", PENALTIES) == against
+
+
+@pytest.mark.parametrize(("then", "fate"), [(InAndOut(), "overruled"), (Bank(), "ruled_out")])
+def test_a_review_is_not_upheld_once_its_goal_is_taken_back(then, fate):
+    table = Written().open()
+    table.sensed(50, Review("west", 50, "masked"))
+    table.call(50, GoalCall(end="west", review="50")), table.call(55, then)
+    calls = digest(table_game(table.entries)).record["calls"]
+    assert counts(calls, DETECTORS, FATES) == {("review", fate): 1}
 
 
 @pytest.mark.parametrize("rules", ["nethl", "sprtec"])

@@ -89,6 +89,8 @@ def _of_goal(call: Call, rulings: _Rulings) -> Fate:
 def _of_answer(call: Call | None, rulings: _Rulings) -> Fate:
     if call is None:
         return "unanswered"
+    if isinstance(call, GoalCall):
+        return _of_goal(call, rulings)
     stands = call.id in rulings.standing and not isinstance(call, Dismiss)
     return "upheld" if stands else "overruled"
 

@@ -38,8 +38,13 @@ def retraction(call: BaseCall) -> Retraction | None:
 
 def _ruled(entry: Entry) -> Iterator[Against]:
     """A punishment that was reduced counts as what it became."""
+    # A shooter's violation only fails the shot, and a call falls with a shot that is waived.
+    if not entry.offender:
+        return
     for call in (entry.call,) if entry.instead is None else entry.instead:
-        yield from _against(call)
+        # An own goal that counts takes the shot's place.
+        if not (entry.scored and isinstance(call, calls.PenaltyShot)):
+            yield from _against(call)
 
 
 def _against(call: BaseCall) -> Iterator[Against]:
