@@ -96,6 +96,13 @@ def test_only_what_is_certain_is_zero_or_one():
     assert odds(season, 3)["C"].playoffs == odds(season, None)["C"].playoffs == 1
 
 
+def test_a_make_up_date_keeps_the_race_open_only_until_it_has_passed():
+    played = games("A 1-0 B", DAYS[1])
+    season = record(played, settings=Settings(dates=1, dates_needed=1))
+    assert odds(season._replace(dates={DAYS[0]: "make_up"}), 1)["A"].playoffs == 1
+    assert odds(season._replace(dates={DAYS[2]: "make_up"}), 1)["A"].playoffs < 1
+
+
 def test_a_place_is_not_sure_while_a_newcomer_could_take_it():
     assert odds(nights("A 1-0 B", needed=1), 2)["A"].playoffs < 1
 
@@ -170,6 +177,12 @@ def test_a_recap_tells_of_its_own_night_and_of_no_forfeit():
         "The table:",
         "1. C, 6 points",
     ]
+
+
+def test_a_lot_moves_nobody_on_a_night_whose_games_give_no_points():
+    season = nights("A 1-1 B", "A 1-0 B", lots=((2, 1),))._replace(dates={DAYS[1]: "playoff"})
+    assert [(m.row.player, m.row.rank) for m in moves(season, DAYS[0])] == [("B", 1), ("A", 2)]
+    assert [m.places for m in moves(season, DAYS[1])] == [0, 0]
 
 
 def test_the_champion_is_named_on_the_night_that_decided_the_final():

@@ -86,9 +86,9 @@ def _check(record: Record, left: Remaining) -> None:
 
 def _has_a_night_left(record: Record, today: Date | None) -> bool:
     """The open one, or a make-up date that is yet to come."""
-    make_ups = {date for date, kind in record.dates.items() if kind == "make_up"}
-    waiting = make_ups - {game.date for game in record.results}
-    return bool(waiting or (today and record.dates.get(today) != "playoff"))
+    latest = max((game.date or "" for game in record.results), default="")
+    waiting = any(kind == "make_up" and date > latest for date, kind in record.dates.items())
+    return waiting or bool(today and record.dates.get(today) != "playoff")
 
 
 def _settle(

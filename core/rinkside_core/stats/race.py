@@ -65,7 +65,7 @@ def _until(record: Record, date: Date, inclusive: bool) -> Record:
         return not day or day < date or (inclusive and day == date)
 
     results = [game for game in record.results if kept(game.date)]
-    later = any(game.stage == "league" and not kept(game.date) for game in record.results)
+    later = any(not kept(game.date) for game in counted(record))
     return record._replace(
         results=results,
         checked_in={each for each in record.checked_in if kept(each[0])},
