@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rinkside_core.books.season_shelf import SEASON_RULES
 from rinkside_core.books.shelf import BOOKS
 from rinkside_core.rink import Figure
 from rinkside_core.stats import habits, scoring
@@ -44,7 +45,7 @@ def show(details: Details, side: Column, scope: kit.Scope, league: League) -> No
     kit.section("Penalties", "Calls against this player that stand.")
     rows = [
         {
-            "Call": kind.replace("_", " ").capitalize(),
+            "Call": SEASON_RULES[scope.rules].penalties[kind],
             "Total": round(rate * len(details)),
             "A game": rate,
             "League": league.penalties[kind] if league.games else None,
