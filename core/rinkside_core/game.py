@@ -122,6 +122,10 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     def attacker_of(self, end: End) -> Side:
         return self.west if end == "east" else other(self.west)
 
+    def scorer_in(self, end: End) -> Side:
+        """Who a puck in that net would score for now, in a penalty shot too."""
+        return self.attacker_of(end)
+
     def defended_by(self, side: Side) -> End:
         return "west" if side == self.west else "east"
 

@@ -19,6 +19,8 @@ from rinkside_core.units import SECOND
 VERSION = 1
 MAX_JOURNALS = 500
 EXPIRY_NS = 3 * SECOND
+# Live state's, and also the clock's checkpoint: a power cut puts back less than a second.
+HEARTBEAT_NS = SECOND // 2
 HOLDING_NS = SECOND
 
 Source = Literal["sensor", "referee", "replay", "simulator"]

@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterator
 
 from rinkside_core.books.shelf import Call
 from rinkside_core.events import Called
-from rinkside_core.messages import Calibrate, Command, Consult, Entry, Reply
+from rinkside_core.messages import (
+    EXPIRY_NS,
+    HEARTBEAT_NS,
+    Calibrate,
+    Command,
+    Consult,
+    Entry,
+    Reply,
+)
 from rinkside_edge.entries import Entries
 from rinkside_edge.journal import Journal
 from rinkside_edge.scorekeeper import Scorekeeper
@@ -29,7 +37,7 @@ class Commands:
         keeper: Scorekeeper,
         journal: Journal,
         entries: Entries,
-        take: Callable[[Call, int], str | None],
+        take: Callable[[Call, int, int], str | None],
         publish: Callable[[int], None],
     ) -> None:
         self._table, self._keeper, self._journal, self._entries = table, keeper, journal, entries
@@ -58,7 +66,8 @@ class Commands:
         if not in_time(command, self._journal, now_ns):
             return "That call took too long to arrive. Make it again."
         if current:
-            return self._take(call, now_ns)
+            # It was made from the live state that gave it its expiry, before the next one came.
+            return self._take(call, now_ns, command.expires_ns - EXPIRY_NS + HEARTBEAT_NS)
         if not earlier:
             if command.game_id:
                 return "This table has no such game."

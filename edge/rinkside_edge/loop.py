@@ -21,6 +21,7 @@ from rinkside_core.events import (
 )
 from rinkside_core.fold import unconfirmed
 from rinkside_core.messages import (
+    HEARTBEAT_NS,
     Calibrate,
     Command,
     Consult,
@@ -33,7 +34,7 @@ from rinkside_core.messages import (
 from rinkside_core.table import Table
 from rinkside_core.table_file import TableFile
 from rinkside_core.units import LONG_AGO, MS, NEVER, SECOND
-from rinkside_edge.buttons import calls_for
+from rinkside_edge.buttons import Presses
 from rinkside_edge.commands import Commands, confirmations, in_time
 from rinkside_edge.count import ShownCount
 from rinkside_edge.doctor.visit import Doctor
@@ -52,8 +53,6 @@ from rinkside_edge.unsettled import SETTLED
 from rinkside_edge.uplink import Uplink
 from rinkside_plumbing.mqtt import Link
 
-# Also the clock's checkpoint: a power cut puts back less than a second.
-HEARTBEAT_NS = 500 * MS
 VERDICT_SHOWN_NS = 5 * SECOND
 # Live state carries only this many of the latest calls.
 LIVE_CALLS = 12
@@ -91,6 +90,7 @@ class TableLoop:
             folder / "recordings", table, source.offsets, sensing.memory
         )
         self._count = ShownCount(sensing.rod_watch)
+        self._presses = Presses()
         self._leveller = leveller
         level = leveller.state if leveller else None
         self._doctor = file and Doctor(
@@ -181,7 +181,7 @@ class TableLoop:
             if self._doctor and self._doctor.takes(button):
                 return
             now_ns = self._source.now_ns()
-            for call in calls_for(button, held, self._live(now_ns)):
+            for call in self._presses.calls(button, held, self._live(now_ns)):
                 self._take(replace(call, id=new_id()), now_ns)
 
     def _on_holding(self, holding: Holding) -> None:
@@ -220,9 +220,9 @@ class TableLoop:
         if reply:
             self._link.send("reply", reply)
 
-    def _take(self, call: Call, now_ns: int) -> str | None:
+    def _take(self, call: Call, now_ns: int, made_ns: int = NEVER) -> str | None:
         before = self._game
-        if refused := self._keeper.call(call, now_ns, self._sensing.pending_ns):
+        if refused := self._keeper.call(call, now_ns, self._sensing.pending_ns, made_ns):
             return refused
         self._verdict = (None, LONG_AGO)
         if isinstance(call, Go):
@@ -269,6 +269,7 @@ class TableLoop:
         """Live state goes out first. The journal has it a moment later, and then says so."""
         live, before = self._live(now_ns), self._game
         game = self._game = live.game
+        self._presses.follow(live)
         # A period or a Šprtec break has run out.
         due = now_ns >= self._game_ns - MS
         if game and before and due and before.running != game.running:

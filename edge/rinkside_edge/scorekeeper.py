@@ -34,7 +34,7 @@ from rinkside_core.events import (
 from rinkside_core.fold import fold, standing, tried
 from rinkside_core.game import CountedGoal, Refused
 from rinkside_core.table import ENDS, End
-from rinkside_core.units import SECOND
+from rinkside_core.units import NEVER, SECOND
 from rinkside_edge.alerts import Alerts, alike, answering
 from rinkside_edge.game_log import GameLog, Place, new_id
 from rinkside_edge.journal import SavedGame
@@ -60,6 +60,8 @@ class Scorekeeper(GameLog):
         self._keeper_in_beams = BOOKS[rules].keeper_in_beams
         self._alerts = Alerts()
         self._questions: deque[Question] = deque(maxlen=MAX_REVIEWS)
+        # When each accepted review's goal was entered. Its call has the puck's time.
+        self._accepted_t: dict[str | None, float] = {}
 
     def resume(self, saved: SavedGame, now_ns: int) -> None:
         """A review waits for the referee's next call, as their phone may be slow to find us."""
@@ -104,20 +106,18 @@ class Scorekeeper(GameLog):
         """By name, or by a goal or a shot's result that the referee entered meanwhile."""
         name = str(review.t_ns)
         return any(
-            (isinstance(call, Dismiss) and call.review == name)
-            or (isinstance(call, GoalCall) and call.end == review.end and call.t >= t)
-            or (getattr(call, "goal_end", None) == review.end and call.t >= t)
-            or (isinstance(call, PenaltyResult) and call.t >= t)
+            call.review == name if isinstance(call, Dismiss) else _tells_of(call, review.end, t)
             for call in standing(self.log)
         )
 
-    def call(self, call: Call, now_ns: int, pending_ns: int) -> str | None:
-        """Take a referee's call, or say why not."""
+    def call(self, call: Call, now_ns: int, pending_ns: int, made_ns: int = NEVER) -> str | None:
+        """Take a referee's call, or say why not. The network may have held it since `made_ns`."""
         if isinstance(call, Open):
             why = self._open(replace(call, t=0, during=None, period=None), now_ns, pending_ns)
             if not why:
                 self._alerts = Alerts()
                 self._questions.clear()
+                self._accepted_t.clear()
             return why
         call = replace(call, t=self.t(now_ns), id=call.id or new_id())
         if isinstance(call, GoalCall | PenaltyResult | Overrun | Go):
@@ -132,12 +132,18 @@ class Scorekeeper(GameLog):
             return why
         if game is None and len(standing(self.log)) > 1:
             return "That would erase the whole game. End it as unfinished, or correct its result."
+        if isinstance(call, Undo) and standing([*self.log, call]) == standing(self.log):
+            return "That has already been undone."
+        made_t = min(call.t, self.t(made_ns))
+        if game and isinstance(call, Go) and self._overtaken_by_horn(game, made_t):
+            return "The period ended before that Go arrived. Change ends, then tap Go."
         goal = next((goal for goal in game.goals if goal.id == call.id), None) if game else None
-        if game and goal and self._counted_already(game, goal, call.t):
+        if game and goal and self._counted_already(game, goal, made_t, call.t):
             return "That goal is already counted."
+        if isinstance(call, GoalCall) and call.review:
+            self._accepted_t[call.id] = self.t(now_ns)
         # A puck that went in is on record even if it does not count: a later call may make it.
-        end = getattr(call, "end", None) or getattr(call, "goal_end", None)
-        self._add(Called(goal.end if goal else end), call)
+        self._add(Called(goal.end if goal else _net(call)), call)
         for n, each in enumerate(list(self._questions)):
             self._questions[n] = replace(each, until_t=each.until_t or self.t(now_ns) + REVIEW_S)
         return None
@@ -161,17 +167,25 @@ class Scorekeeper(GameLog):
         if not game or isinstance(call, Go | Undo | Correct):
             return replace(call, during=None)
         # The ends may have changed while a goal's tap was on its way.
-        seen = call.during if isinstance(call, GoalCall) else None
-        return replace(call, during=min(seen or game.period, game.period))
+        seen = min((_net(call) and call.during) or game.period, game.period)
+        if seen < game.period and not isinstance(call, GoalCall):
+            call = replace(call, period=call.period or seen)
+        return replace(call, during=seen)
 
-    def _counted_already(self, game: AnyGame, goal: CountedGoal, t: float) -> bool:
+    def _overtaken_by_horn(self, game: AnyGame, made_t: float) -> bool:
+        """A Go that was tapped for a face-off must not open the next period."""
+        before = self._game_at(made_t)
+        return before is not None and before.running and before.period < game.period
+
+    def _counted_already(self, game: AnyGame, goal: CountedGoal, made_t: float, t: float) -> bool:
         others = {each.id for each in game.goals if each.by == goal.by and each is not goal}
-        return any(
-            abs(t - call.t)
-            < (SAME_SENSED_GOAL_S if getattr(call, "sensed", False) else SAME_GOAL_S)
-            for call in self.log
-            if call.id in others
-        )
+        for call in self.log:
+            if call.id in others:
+                same_s = SAME_SENSED_GOAL_S if getattr(call, "sensed", False) else SAME_GOAL_S
+                times = (call.t, self._accepted_t.get(call.id, call.t))
+                if any(made_t - same_s < each < t + same_s for each in times):
+                    return True
+        return False
 
     def sensed(self, event: Event) -> Event | None:
         """Take a detector's event. A goal that cannot count in this game becomes a review."""
@@ -188,7 +202,9 @@ class Scorekeeper(GameLog):
         if isinstance(event, Goal):
             call = book_of(game).sensed(game, event.end)
             needs_face_off = book_of(game).needs_face_off and isinstance(call, GoalCall)
-            if call and (not needs_face_off or self._faced_off(event.t_ns)):
+            # The referee may be quicker than the beams, and has the last word.
+            told = any(_tells_of(each, event.end, game.t) for each in standing(self.log))
+            if call and not told and (not needs_face_off or self._faced_off(event.t_ns)):
                 self._add(event, replace(call, t=game.t, id=new_id(), during=game.period))
                 return event
             event = Review(event.end, event.t_ns, "stoppage", event.evidence)
@@ -245,3 +261,14 @@ class Scorekeeper(GameLog):
         since_ns = self._opened_ns + round(last.t * SECOND)
         clear_ns = max(since_ns, self._emptied_ns(last.end, t_ns))
         return t_ns - FACE_OFF_NS >= clear_ns and self._centre_ns() > clear_ns
+
+
+def _net(call: Call) -> End | None:
+    return getattr(call, "end", None) or getattr(call, "goal_end", None)
+
+
+def _tells_of(call: Call, end: End, t: float) -> bool:
+    """Whether it settles a puck seen at `t`. A goal that is sensed much later is another puck."""
+    if call.t < t or not (isinstance(call, PenaltyResult) or _net(call) == end):
+        return False
+    return not getattr(call, "sensed", False) or call.t - t < SAME_SENSED_GOAL_S

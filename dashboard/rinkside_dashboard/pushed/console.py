@@ -151,7 +151,7 @@ def _extras(live: Live, organiser: bool) -> list[Button]:
 
 
 def _review(game: Game | None, name: str, review: Review) -> dict[str, Any]:
-    scorer = f" for {game.name(game.attacker_of(review.end))}" if game else ""
+    scorer = f" for {game.name(game.scorer_in(review.end))}" if game else ""
     return {
         "words": f"Goal{scorer}? {MEANINGS[review.reason].capitalize()}.",
         "evidence": review.evidence,

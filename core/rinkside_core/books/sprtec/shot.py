@@ -17,7 +17,7 @@ from rinkside_core.books.sprtec.calls import (
 from rinkside_core.books.sprtec.clock import SHOT_MOVES, line_up, shot_is_due
 from rinkside_core.books.sprtec.state import SprtecGame
 from rinkside_core.calls import GoalCall, PenaltyResult, Side
-from rinkside_core.game import CountedGoal, Refused, attacked_by, other
+from rinkside_core.game import CountedGoal, Refused, other
 from rinkside_core.table import End
 
 FAILURES: dict[ShotFailure, str] = {
@@ -80,8 +80,7 @@ def _technical_goal(game: SprtecGame, shooter: Side, call_id: str | None) -> str
 def _in_net(
     game: SprtecGame, shooter: Side, call_id: str | None, end: End, *, first_move: bool
 ) -> str:
-    # The coaches change ends only once the shot is over, whatever the clock says.
-    if end != attacked_by(shooter, game.shot_period):
+    if game.scorer_in(end) != shooter:
         return _fail(game, shooter, FAILURES["own_goal"])
     return (
         _fail(game, shooter, "move 1 may not score")

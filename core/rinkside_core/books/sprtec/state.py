@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from rinkside_core.books.sprtec.calls import Playable
 from rinkside_core.calls import Side
-from rinkside_core.game import Game, other
+from rinkside_core.game import Game, attacked_by, other
+from rinkside_core.table import End
 
 THIRDS = 3
 # "after" follows the signal that ends the last third or a sudden-death part.
@@ -85,6 +86,11 @@ class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
         self.opening, self.just_swapped = False, ()
         if restart:
             self.end_activity()
+
+    def scorer_in(self, end: End) -> Side:
+        # The coaches change ends only once a shot is over, whatever the clock says.
+        period = self.shot_period if self.penalty_shot else self.period
+        return "home" if end == attacked_by("home", period) else "away"
 
     def end_activity(self) -> None:
         self.activity, self.activity_moves = None, 0
