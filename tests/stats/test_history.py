@@ -13,7 +13,7 @@ import pytest
 from rinkside_core.calls import Forfeit, GoalCall
 from rinkside_core.errors import UserError
 from rinkside_core.league.model import Result
-from rinkside_core.stats.games import Games
+from rinkside_core.stats.games import ENDINGS, Games
 from rinkside_dashboard.league.reading import reading
 from rinkside_dashboard.stats import playoff_odds, race
 from rinkside_ingest.archive import Archive
@@ -63,7 +63,8 @@ def test_only_games_that_were_played_count(league, history):
     strike_result(league, season, results(league, season)[-1].id, "Struck.")
     found = history.games("nethl")
     assert goals(found) == [1, 5, 6]
-    assert goals(found[found.in_stage("playoff") & found.ended("overtime")]) == [6]
+    assert goals(found[found.in_stage("playoff")]) == [6]
+    assert [ENDINGS[each] for each in found.ending] == ["regular", "incomplete", "overtime"]
 
 
 def test_rule_books_never_mix(league, history):

@@ -84,9 +84,6 @@ class Games(Columns):
         own = self.of_player(one)
         return own[own.home + own.away - one == other]
 
-    def ended(self, ending: Ending) -> Mask:
-        return np.equal(self.ending, ENDINGS.index(ending))
-
     def in_stage(self, stage: Stage) -> Mask:
         return np.equal(self.stage, STAGES.index(stage))
 
