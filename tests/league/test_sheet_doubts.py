@@ -41,6 +41,40 @@ def test_stray_quotation_marks_swallow_no_rows(content, cause):
         reading(content)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Visitor,Goals,Home,Goals\nBo,2,Al,3",
+        "Away,Score,Home\nBo,2:3,Al",
+        "Visitor,Home,Result\nBo,Al,2-3\n,,",
+        "away,home,home_goals,away_goals\nBo,Al,3,2",
+    ],
+)
+def test_a_visitor_who_is_written_first_has_the_first_goals(content):
+    assert games_in(content) == [(None, "Al", "Bo", 3, 2)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{UNDATED}home,away,score,note\nCy,Di,1:0,\n",
+        f"{UNDATED}\nplayer,GP,W,L,Pts\nAl,1,1,0,2\n",
+        "name,Pts,\nAl,2,\nname,Pts,group B\nBo,4,\n",
+    ],
+)
+def test_fuller_headings_lower_down_hide_no_rows(content):
+    with pytest.raises(UserError, match=r"row [34]"):
+        reading(content)
+
+
+def test_a_short_year_that_comes_first_is_not_read_as_the_day():
+    file = HEADER + "26-10-03,Al,Bo,3,2\n26-10-17,Al,Bo,1,1\n"
+    with pytest.raises(UserError, match=r"row 2, .*the year first"):
+        reading(file)
+    assert games_in(file, order="dmy")[0][0] == "2003-10-26"
+    assert games_in(file.replace("-03", "-16"))[1][0] == "2017-10-26"
+
+
 def test_a_note_may_have_two_lines():
     assert len(games_in(f'{NOTED}A,B,1:0,"late, again,\nsorry, bus 12"\nC,D,2:0,\n')) == 2
 

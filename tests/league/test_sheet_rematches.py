@@ -1,6 +1,7 @@
 """A game like a stored one: passed over only with proof, and never swallowed."""
 
 from contextlib import closing
+from itertools import combinations
 
 import pytest
 
@@ -14,6 +15,11 @@ from tests.support.processes import run
 from tests.support.sheets import Books
 
 NONE = frozenset()
+GAMES = [(*two, f"{n % 5}:{n % 3}") for n, two in enumerate(combinations("ABCDEFGH", 2))]
+
+
+def listed(games, date=""):
+    return "date,home,away,score\n" + "".join(f"{date},{','.join(game)}\n" for game in games)
 
 
 def sheet(games, date="", round=""):
@@ -37,8 +43,9 @@ def books(tmp_path):
     [
         ("abc abc cba", "abc"),
         ("abc abca abcab abcab abc", "aabbc"),
-        ("ab abxyzab", "aabbxyz"),
-        ("ab xyzab", "abxyz"),
+        ("abc abcxyzab", "aabbcxyz"),
+        ("abc baabc", "aabbc"),
+        ("abc wxyzabc", "abcwxyz"),
         ("ab cd ef abcdefa cd", "aabcdef"),
     ],
 )
@@ -84,7 +91,9 @@ def test_what_may_be_a_rematch_is_refused_until_settled(books, name, first, late
 def test_a_sheet_of_several_players_may_be_sorted_as_it_grows(books):
     header = "home,away,score\n"
     books.load(f"{header}Cy,Di,1:0\nAl,Bo,3:2")
-    assert books.load(f"{header}Al,Bo,3:2\nBo,Cy,0:0\nCy,Di,1:0", name="sorted.csv").already == 2
+    assert books.load(f"{header}Al,Bo,3:2\nBo,Cy,0:0\nCy,Di,1:0").already == 2
+    books.load(listed(GAMES[1::4]), "T")
+    assert books.load(listed(GAMES), "T", name="far longer.csv").already == 7
 
 
 def test_one_game_is_no_proof_without_the_name_of_its_file(books):
@@ -92,7 +101,48 @@ def test_one_game_is_no_proof_without_the_name_of_its_file(books):
     for later in ("a", "ab"):
         with pytest.raises(InDoubt):
             books.load(sheet(later), name="later.csv")
-    assert (books.load(sheet("a")).already, books.load(sheet("ab")).already) == (1, 1)
+    assert books.load(sheet("a")).already == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "name"),
+    [("a", "ab", "games.csv"), ("ab", "abx", "later.csv"), ("ab", "xyzab", "later.csv")],
+)
+def test_a_very_short_file_is_not_taken_to_have_grown(books, first, later, name):
+    books.load(sheet(first))
+    with pytest.raises(InDoubt):
+        books.load(sheet(later), name=name)
+
+
+def test_the_export_of_one_undated_game_is_that_game(books):
+    books.load(sheet("a"))
+    assert books.load(as_csv(books.record()), name="out.csv").already == 1
+
+
+@pytest.mark.parametrize("date", ["", "2026-10-03"])
+def test_a_corrected_score_is_asked_about_alone_and_not_doubled(books, date):
+    books.load(listed(GAMES[:20], date))
+    edited = listed([*GAMES[:3], (*GAMES[3][:2], "9:9"), *GAMES[4:]], date)
+    with pytest.raises(InDoubt, match=r"row 5: A 9–9 E .* another score") as doubt:
+        books.load(edited)
+    assert doubt.value.rows == [5]
+    old = books.record().results[3]
+    correct_result(books, books.season(), old._replace(home_goals=9, away_goals=9), "")
+    assert (books.load(edited).already, len(books.games())) == (20, 28)
+
+
+def test_a_row_that_was_deleted_from_a_sheet_raises_no_question_later(books):
+    books.load(listed(GAMES[:20]))
+    assert books.load(listed(GAMES[1:])).already == 19
+    assert len(books.load(listed([*GAMES[1:], ("A", "B", "7:7")])).games) == 1
+
+
+def test_imports_that_noted_no_shared_rows_still_know_their_sheet(books):
+    """As those of the first release."""
+    for part in (GAMES[:2], GAMES[2:3], GAMES[3:4], GAMES[4:5]):
+        books.load(listed(part))
+    books.load(listed(GAMES[5:7]), name="other.csv")
+    assert books.load(listed([GAMES[n] for n in (4, 2, 8, 0, 3, 1)])).already == 5
 
 
 def test_a_new_row_of_a_grown_sheet_is_not_taken_for_another_files_game(books):

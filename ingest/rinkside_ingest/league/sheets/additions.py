@@ -24,7 +24,7 @@ from rinkside_ingest.league.sheets.doubts import Rematches, lookalikes, settled,
 from rinkside_ingest.league.sheets.ledger import imports
 from rinkside_ingest.league.sheets.matching import Version, matches, versions
 from rinkside_ingest.league.sheets.reading import Reading
-from rinkside_ingest.league.sheets.repeats import Earlier, repeats
+from rinkside_ingest.league.sheets.repeats import earlier_lists, repeats
 from rinkside_ingest.league.spellings import alike, plain
 from rinkside_ingest.league.store import League
 
@@ -82,10 +82,9 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
     ids = _ids(league, found, stored, notes)
     _check_self_play(found, ids)
     games = renumbered(found.games, ids) if stored else []
-    files = (Earlier(each.held, each.file == found.file) for each in imports(league, season))
-    by_date, by_list, doubtful = repeats(games, stored, files)
-    shared = by_list | settled(found, doubtful, stored, target.rematches)
-    new = [game for n, game in enumerate(found.games) if n not in by_date and n not in shared]
+    like = repeats(games, stored, earlier_lists(imports(league, season), found, stored))
+    shared = like.by_list | settled(found, like, stored, target.rematches)
+    new = [game for n, game in enumerate(found.games) if n not in like.by_date and n not in shared]
     totals = _new_totals(league, season, found, ids)
     came = set(league.read("SELECT date, player FROM check_ins WHERE season = ?", season.id))
     check_ins = sorted({(date, ids[player]) for date, player in found.check_ins} - came)
@@ -95,7 +94,8 @@ def additions(league: League, found: Reading, target: Target) -> Additions:
     newcomers = {n: found.names[-1 - n] for n in ids if n < 0}
     if stored:
         notes += undated(found, shared, stored)
-        notes += lookalikes(league, season, found.game_rows, games, by_date | by_list | doubtful)
+        there = like.by_date | like.by_list | like.doubtful | like.changed
+        notes += lookalikes(league, season, found.game_rows, games, there)
     notes += _doubts(league, season, found, set(newcomers.values()))
     already = len(found.games) - len(new) + len(found.totals) - len(totals)
     added = (new, ids, totals, check_ins, kinds, drawn, sorted(shared.values()))

@@ -1,7 +1,7 @@
 """Which column holds what, from the headings that people write."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rinkside_core.errors import UserError, quoted
 from rinkside_ingest.league.sheets.cells import folded, text
@@ -60,14 +60,18 @@ def known_headings(row: Sequence[object]) -> int:
 
 def header_row(rows: Sequence[Sequence[object]]) -> int:
     """Counted from 1. With no known headings, the first of the fullest rows."""
-    fits = [
-        (known if (known := known_headings(row)) > 1 else 0, sum(cell != "" for cell in row))
-        for row in rows[:HEADER_ROWS]
-    ]
+    fits = list(map(_fit_as_headings, rows[:HEADER_ROWS]))
     return fits.index(max(fits)) + 1 if fits else 1
 
 
-def guessed(headings: Sequence[object]) -> Columns:
+def _fit_as_headings(row: Sequence[object]) -> tuple[int, int]:
+    """All that would do are equal, as fuller headings lower down would hide the rows above."""
+    if (known := known_headings(row)) > 2 and not lacking(guessed(row[:200])):
+        return 2, 0
+    return (1, known) if known > 1 else (0, sum(cell != "" for cell in row))
+
+
+def guessed(headings: Sequence[object], named: Iterable[tuple[str, int]] = ()) -> Columns:
     """A field that two headings could be is left for the user to choose."""
     keys = list(map(_key, headings))
     fields = _BY_HEADING | {k: f for key in keys for k, f in _LETTERS.get(key, {}).items()}
@@ -75,9 +79,16 @@ def guessed(headings: Sequence[object]) -> Columns:
     for index, key in enumerate(keys):
         if key in fields:
             found.setdefault(fields[key], []).append(index)
-    if len(found.get("score", ())) == 2 and "home_goals" not in found and "player" not in found:
-        found["home_goals"], found["away_goals"] = ([index] for index in found.pop("score"))
-    return {field: indexes[0] for field, indexes in found.items() if len(indexes) == 1}
+    columns = {field: indexes[0] for field, indexes in found.items() if len(indexes) == 1}
+    if len(scores := found.get("score", [])) == 2 and not {"home_goals", "player"} & found.keys():
+        step = -1 if away_is_first(columns | dict(named)) else 1
+        columns["home_goals"], columns["away_goals"] = scores[::step]
+    return columns
+
+
+def away_is_first(columns: Columns) -> bool:
+    """Goals that are not headed by their side are in the order of the names."""
+    return "home" in columns and columns.get("away", columns["home"]) < columns["home"]
 
 
 def chosen(headings: Sequence[object], choices: dict[str, str]) -> Columns:
@@ -87,7 +98,7 @@ def chosen(headings: Sequence[object], choices: dict[str, str]) -> Columns:
     named = {field: _index(headings, column) for field, column in choices.items() if column}
     if len(set(named.values())) < len(named):
         raise UserError("one column is chosen for two things. Choose it once.")
-    guess = guessed(headings).items()
+    guess = guessed(headings, named.items()).items()
     return {f: n for f, n in guess if f not in choices and n not in named.values()} | named
 
 

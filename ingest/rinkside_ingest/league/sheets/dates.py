@@ -10,6 +10,8 @@ from rinkside_core.league.model import Date
 from rinkside_ingest.league.sheets.cells import MONTHS, folded, text
 
 Order = Literal["dmy", "mdy"]
+# Each order that a column shows, with the first date that does.
+Shown = dict[Order | Literal["ymd"], str]
 EXCEL_EPOCH = dt.date(1899, 12, 30)
 _TIME = r"(?:[ T,]+\d\d?:\d\d[\d:.]*(?: ?[ap]m|z|[-+][\d:]+)?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[-/. ]+(\d\d?)[-/. ]+(\d\d?){_TIME}", re.IGNORECASE)
@@ -23,17 +25,27 @@ class Unsettled(UserError):
     """Said once for a file, however many of its dates are alike."""
 
 
-def orders_shown(cells: Iterable[object]) -> dict[Order, str]:
-    """Each order that some date could only be in, with the first such date."""
-    shown: dict[Order, str] = {}
-    for found in filter(None, (_YEAR_LAST.fullmatch(text(cell)) for cell in cells)):
+def orders_shown(cells: Iterable[object]) -> Shown:
+    shown: Shown = {}
+    written = list(filter(None, (_YEAR_LAST.fullmatch(text(cell)) for cell in cells)))
+    if _year_seems_first(written):
+        shown["ymd"] = written[0][0]
+    for found in written:
         first, second = int(found[1]), int(found[3])
         if min(first, second) <= 12 < max(first, second) <= 31:
             shown.setdefault("dmy" if first > 12 else "mdy", found[0])
     return shown
 
 
-def date(shown: dict[Order, str], order: Order | None, cell: object) -> Date | None:
+def _year_seems_first(written: list[re.Match[str]]) -> bool:
+    """As in 26-10-03 and 26-10-17, which would be fourteen years apart."""
+    firsts, lasts = ([int(found[n]) for found in written] for n in (1, 4))
+    return (
+        0 < max(lasts, default=0) <= 31 and max(lasts) - min(lasts) > max(firsts) - min(firsts) + 1
+    )
+
+
+def date(shown: Shown, order: Order | None, cell: object) -> Date | None:
     if not (words := text(cell)):
         return None
     try:
@@ -46,7 +58,7 @@ def date(shown: dict[Order, str], order: Order | None, cell: object) -> Date | N
     return day.isoformat()
 
 
-def _read(words: str, shown: dict[Order, str], order: Order | None) -> dt.date:
+def _read(words: str, shown: Shown, order: Order | None) -> dt.date:
     if found := _YEAR_FIRST.fullmatch(words) or _COMPACT.fullmatch(words):
         return dt.date(*map(int, found.groups()))
     if found := _SERIAL.fullmatch(words):
@@ -62,7 +74,12 @@ def _read(words: str, shown: dict[Order, str], order: Order | None) -> dt.date:
     raise ValueError
 
 
-def _settled(words: str, separator: str, shown: dict[Order, str]) -> Order:
+def _settled(words: str, separator: str, shown: Shown) -> Order:
+    if "ymd" in shown:
+        raise Unsettled(
+            f"{quoted(shown['ymd'])} seems to have the year first. Write the years in full."
+            " Give --dates dmy or --dates mdy if it is last."
+        )
     if len(shown) > 1:
         day_first, month_first = quoted(shown["dmy"]), quoted(shown["mdy"])
         raise Unsettled(
@@ -70,7 +87,7 @@ def _settled(words: str, separator: str, shown: dict[Order, str]) -> Order:
             " month. Give --dates dmy or --dates mdy to list the rows that differ."
         )
     if shown:
-        return next(iter(shown))
+        return "dmy" if "dmy" in shown else "mdy"
     # Wherever dates are written with dots, the day comes first.
     if separator == ".":
         return "dmy"

@@ -8,9 +8,10 @@ from rinkside_core.league.model import Result, Season
 from rinkside_ingest.league.paper import told
 from rinkside_ingest.league.players import players
 from rinkside_ingest.league.results import results
+from rinkside_ingest.league.sheets.leftovers import Pairs
 from rinkside_ingest.league.sheets.matching import Version, game_key
 from rinkside_ingest.league.sheets.reading import Reading
-from rinkside_ingest.league.sheets.repeats import Pairs
+from rinkside_ingest.league.sheets.repeats import Repeats
 from rinkside_ingest.league.sheets.rows import MAX_FAULTS, numbered
 from rinkside_ingest.league.store import League
 
@@ -30,32 +31,38 @@ class InDoubt(UserError):
         super().__init__("\n".join([*self.causes, remedy, "Nothing was imported."]))
 
 
-def settled(found: Reading, doubtful: Pairs, stored: Sequence[Version], new: Rematches) -> Pairs:
-    """Those that the user says are the stored games."""
-    if not doubtful or new == "all":
+def settled(found: Reading, like: Repeats, stored: Sequence[Version], new: Rematches) -> Pairs:
+    """Those in doubt that the user says are the stored games."""
+    if not (doubtful := like.doubtful | like.changed) or new == "all":
         return {}
     rows = sorted(found.game_rows[n] for n in doubtful)
     if new is None:
         present = {each.id: each for each in reversed(stored)}
         some = sorted(doubtful.items())[:MAX_FAULTS]
-        raise InDoubt(rows, [_cause(found, n, present[old]) for n, old in some])
+        raise InDoubt(rows, [_cause(found, n, present[old], n in like.changed) for n, old in some])
     if others := sorted(new.difference(rows)):
         cause = f"it is not in doubt. --rematches chooses among the rows {numbered(rows)}"
         raise UserError(f"{found.file}, row {others[0]}: {cause}. Nothing was imported.")
     return {n: old for n, old in doubtful.items() if found.game_rows[n] not in new}
 
 
-def _cause(found: Reading, n: int, old: Version) -> str:
+def _cause(found: Reading, n: int, old: Version, changed: bool) -> str:
     game = found.games[n]
+    away = "(bye)" if game.away is None else found.names[game.away]
+    words = f"{found.names[game.home]} {game.home_goals}–{game.away_goals} {away}"
+    place = f"{found.file}, row {found.game_rows[n]}"
+    if changed:
+        return (
+            f"{place}: {words} is like a stored game with another score, which the file lacks. It"
+            " may be that game or a rematch. To change that score, correct the stored result or"
+            " take back its import."
+        )
     if not (game.date and old.date):
         why = f"of {old.date}, but the row has no date" if old.date else "that has no date"
     elif _other_round(game, old):
         why = f"of {old.date}, but in round {old.round}"
     else:
         why = f"of {old.date}, but most of that day's games differ"
-    away = "(bye)" if game.away is None else found.names[game.away]
-    words = f"{found.names[game.home]} {game.home_goals}–{game.away_goals} {away}"
-    place = f"{found.file}, row {found.game_rows[n]}"
     return f"{place}: {words} is like a stored game {why}. It may be that game or a rematch."
 
 

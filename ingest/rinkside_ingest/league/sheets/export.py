@@ -98,7 +98,9 @@ def _results(record: Record) -> Sheet:
     if columns["settings"] and (season.rules, season.settings) != usual:
         terms = {"rules": season.rules} | msgspec.structs.asdict(season.settings)
         columns["settings"][0] = " ".join(f"{key}={value}".lower() for key, value in terms.items())
-    if any(_is_filled(columns[name]) for name in more):
+    # Only these columns would tell a lone game with no date from its rematch.
+    lone = [game.date for game in record.results[:2]] == [None]
+    if lone or any(_is_filled(columns[name]) for name in more):
         headings += more
     if record.totals and record.results:
         headings += Totals._fields[1:]

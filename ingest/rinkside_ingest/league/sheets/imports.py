@@ -12,9 +12,10 @@ from rinkside_ingest.league.results import add_results
 from rinkside_ingest.league.seasons import add_season, seasons, set_date
 from rinkside_ingest.league.sheets.additions import Additions, Target, additions, renumbered
 from rinkside_ingest.league.sheets.ledger import PAPER, Import, imports
+from rinkside_ingest.league.sheets.leftovers import Earlier
 from rinkside_ingest.league.sheets.matching import Version, versions
 from rinkside_ingest.league.sheets.reading import Reading
-from rinkside_ingest.league.sheets.repeats import Earlier, repeats
+from rinkside_ingest.league.sheets.repeats import repeats
 from rinkside_ingest.league.sheets.rows import BATCH, Progress
 from rinkside_ingest.league.store import League
 
@@ -73,11 +74,11 @@ def _repeated(
         games = [v for v in added.values() if (v.id in moved) == was_moved]
         older = [v for v in theirs if v.id <= first and (v.id in moved) != was_moved]
         ids = {each.id for each in older}
-        files = (
+        files = [
             Earlier(e.held & ids, e.file == later.file or not e.held.isdisjoint(later.shared))
             for e in before
-        )
-        found = repeats(games, older, files)
+        ]
+        found = repeats(games, older, [Earlier(ids, whole_only=True), *files])
         yield from (games[n].id for n in found.by_date | found.by_list)
 
 

@@ -25,7 +25,7 @@ from rinkside_core.league.model import (
     name_key,
 )
 from rinkside_ingest.league.sheets import cells, dates
-from rinkside_ingest.league.sheets.columns import Columns, holds_totals
+from rinkside_ingest.league.sheets.columns import Columns, away_is_first, guessed, holds_totals
 from rinkside_ingest.league.sheets.layout import Layout
 from rinkside_ingest.league.sheets.rows import Parser, Progress, Row, Table, column, numbered
 
@@ -63,6 +63,8 @@ class Reading:
     dates: dict[Date, DateKind] = field(default_factory=dict)
     lots: dict[str | None, list[PlayerId]] = field(default_factory=dict)
     terms: Terms | None = None
+    # It has the columns that only an export has.
+    exported: bool = False
     notes: list[str] = field(default_factory=list)
 
 
@@ -93,9 +95,12 @@ def read(
 class _Reader:
     def __init__(self, layout: Layout, columns: Columns, date: Parser) -> None:
         self.found, self._numbers = Reading(layout.file), dict[str, PlayerId]()
+        self.found.exported = "entry" in columns
         self.byes: list[int] = []
         self._key = lru_cache(None, typed=True)(_key_of_player)
-        score = cells.goal_totals if holds_totals(columns) else cells.score
+        headed = guessed(layout.headings)
+        self._score = _away_first if "score" in headed and away_is_first(headed) else cells.score
+        score = cells.goal_totals if holds_totals(columns) else self._score
         parsers = _PARSERS | dict.fromkeys(("home", "away", "player"), self._player)
         self.table = Table(layout, columns, parsers | {"date": date, "score": score})
         self._fields = {
@@ -171,7 +176,7 @@ class _Reader:
     def _any_score(self, row: Row) -> tuple[int, ...]:
         with suppress(UserError):
             if "score" in self.table.columns:
-                return cells.score(self.table.cell(row, "score"))
+                return self._score(self.table.cell(row, "score"))
             return tuple(cells.goals(self.table.cell(row, f"{side}_goals")) for side in SIDES)
         return 0, 0
 
@@ -215,6 +220,10 @@ class _Reader:
         elif not _is_mixed_case(names[number]) and _is_mixed_case(name):
             names[number] = name
         return number
+
+
+def _away_first(cell: object) -> tuple[int, int]:
+    return cells.score(cell)[::-1]
 
 
 def _key_of_player(cell: object) -> str | None:
