@@ -45,6 +45,8 @@ def test_stray_quotation_marks_swallow_no_rows(content, cause):
     "content",
     [
         "Visitor,Goals,Home,Goals\nBo,2,Al,3",
+        "Away,Score 1,Home,Score 2\nBo,2,Al,3",
+        "Player B,Player A,Goals A,Goals B\nBo,Al,3,2",
         "Away,Score,Home\nBo,2:3,Al",
         "Visitor,Home,Result\nBo,Al,2-3\n,,",
         "away,home,home_goals,away_goals\nBo,Al,3,2",
@@ -65,6 +67,21 @@ def test_a_visitor_who_is_written_first_has_the_first_goals(content):
 def test_fuller_headings_lower_down_hide_no_rows(content):
     with pytest.raises(UserError, match=r"row [34]"):
         reading(content)
+
+
+def test_rows_above_the_headings_are_reported():
+    found = reading(f"Autumn cup\nplayer,GP,W,L,Pts\nAl,1,1,0,2\n\n{UNDATED}")
+    assert (len(found.games), found.notes) == (1, ["Rows above the headings, left alone: 2, 3."])
+
+
+def test_two_columns_are_the_goals_only_if_headed_alike():
+    with pytest.raises(UserError, match="no one column is headed home_goals"):
+        reading("Home,Away,Result,Goals\nAl,Bo,1,5")
+
+
+def test_a_final_table_gains_no_ties_from_its_ranks_and_no_player_from_its_averages():
+    [line] = reading("R,Player,GP,W,L,Pts\n1,Al,3,1,1,2\n,Average,3,1,1,2").totals.values()
+    assert (line.wins, line.ties) == (1, None)
 
 
 def test_a_short_year_that_comes_first_is_not_read_as_the_day():

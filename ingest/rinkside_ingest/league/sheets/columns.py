@@ -38,7 +38,7 @@ TOTALS = {
     "played": "played,gp,games,games played,pld,z,zapasy,pj",
     "wins": "wins,w,won,v,vyhry",
     "losses": "losses,l,lost,prohry",
-    "ties": "ties,t,tied,draws,drawn,r,remizy",
+    "ties": "ties,t,tied,draws,drawn,remizy",
     "goals_for": "goals for,gf,vg,bp",
     "goals_against": "goals against,ga,og,bc",
     "points": "points,pts,b,body",
@@ -51,7 +51,12 @@ _BY_HEADING = {
     for heading in headings.split(",")
 } | {field.replace("_", ""): field for field in EXPORTED}
 # A letter that means one thing beside Czech headings, and another beside English ones.
-_LETTERS = {"z": {"p": "losses"}, "w": {"d": "ties"}, "pj": {"d": "losses", "n": "ties"}}
+_LETTERS = {
+    "z": {"p": "losses", "r": "ties"},
+    "v": {"r": "ties"},
+    "w": {"d": "ties"},
+    "pj": {"d": "losses", "n": "ties"},
+}
 
 
 def known_headings(row: Sequence[object]) -> int:
@@ -66,8 +71,8 @@ def header_row(rows: Sequence[Sequence[object]]) -> int:
 
 def _fit_as_headings(row: Sequence[object]) -> tuple[int, int]:
     """All that would do are equal, as fuller headings lower down would hide the rows above."""
-    if (known := known_headings(row)) > 2 and not lacking(guessed(row[:200])):
-        return 2, 0
+    if (known := known_headings(row)) > 2 and not lacking(columns := guessed(row[:200])):
+        return 2, not holds_totals(columns)
     return (1, known) if known > 1 else (0, sum(cell != "" for cell in row))
 
 
@@ -80,10 +85,22 @@ def guessed(headings: Sequence[object], named: Iterable[tuple[str, int]] = ()) -
         if key in fields:
             found.setdefault(fields[key], []).append(index)
     columns = {field: indexes[0] for field, indexes in found.items() if len(indexes) == 1}
-    if len(scores := found.get("score", [])) == 2 and not {"home_goals", "player"} & found.keys():
+    scores = found.get("score", [])
+    alike = len(scores) == 2 and keys[scores[0]] == keys[scores[1]]
+    if not alike or {"home_goals", "player"} & found.keys():
+        scores = _numbered_goals(keys, columns)
+    if scores:
         step = -1 if away_is_first(columns | dict(named)) else 1
         columns["home_goals"], columns["away_goals"] = scores[::step]
     return columns
+
+
+def _numbered_goals(keys: list[str], columns: Columns) -> list[int]:
+    """Score 1 and Score 2, unless the players are numbered too."""
+    if not {"home", "home_goals", "away_goals"} <= columns.keys():
+        return []
+    numbered = [keys[columns[each]].endswith(("1", "a")) for each in ("home", "home_goals")]
+    return [columns["home_goals"], columns["away_goals"]] if numbered == [False, True] else []
 
 
 def away_is_first(columns: Columns) -> bool:

@@ -28,7 +28,7 @@ class Unsettled(UserError):
 def orders_shown(cells: Iterable[object]) -> Shown:
     shown: Shown = {}
     written = list(filter(None, (_YEAR_LAST.fullmatch(text(cell)) for cell in cells)))
-    if _year_seems_first(written):
+    if _year_seems_first([found for found in written if found[2] != "."]):
         shown["ymd"] = written[0][0]
     for found in written:
         first, second = int(found[1]), int(found[3])

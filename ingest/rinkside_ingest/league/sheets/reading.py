@@ -266,6 +266,9 @@ def _notes(layout: Layout, columns: Columns, found: Reading) -> list[str]:
     notes = []
     if others := [quoted(name) for name in layout.sheets if name != layout.sheet]:
         notes.append(f"Read {layout.place}, and not {_some(others)}. --sheet chooses another.")
+    above = enumerate(layout.rows[: max(0, layout.header_row - 1)], 1)
+    if full := [n for n, row in above if sum(cell != "" for cell in row) >= min(3, len(columns))]:
+        notes.append(f"Rows above the headings, left alone: {numbered(full)}.")
     spare = [each for each in enumerate(layout.headings[:200]) if each[0] not in columns.values()]
     if unread := [n for n, heading in spare if heading or any(column(layout, n))]:
         notes.append(f"Unknown columns, left alone: {_some(list(map(layout.label, unread)), 30)}.")

@@ -20,7 +20,7 @@ Progress = Callable[[float], None]
 # Given rows' numbers and each field's cells, it reads them all, or none and says so.
 PlainReader = Callable[[range, dict[str, Row]], bool]
 MAX_FAULTS, BATCH = 20, 2000
-_SUMS = {"total", "totals", "sum", "grand total", "celkem", "soucet"}
+_SUMS = {"total", "totals", "sum", "grand total", "average", "celkem", "soucet", "prumer"}
 
 
 class BadRows(UserError):
