@@ -140,6 +140,15 @@ class Game(Struct, kw_only=True, tag_field="rules"):
         self.goals.append(CountedGoal(call_id, by, self.period, self.clock_s))
         self.score = plus(self.score, by)
 
+    def retold(self) -> dict[str | None, str | None]:
+        """Each call that has taken the place of a sensed goal, with that goal's id."""
+        return {}
+
+    def goals_by_puck(self) -> dict[str | None, CountedGoal]:
+        """By the call that first told of each: the beams', if the referee then retold it."""
+        retold = self.retold()
+        return {retold.get(goal.id, goal.id): goal for goal in self.goals}
+
     def leader(self) -> Side | None:
         home, away = self.score
         return None if home == away else SIDES[away > home]

@@ -21,6 +21,8 @@ class GoalRecord(NamedTuple):
     period: int | None = None
     clock_s: float | None = None
     game: Game | None = None
+    # The referee's account of a sensed goal, whose own record says whether it counts.
+    retelling: bool = False
 
     @property
     def scorer(self) -> str | None:
@@ -41,7 +43,7 @@ def goals_touched(archive: Archive, entries: Iterable[Entry]) -> list[GoalRecord
 
 def _goals_of(entries: list[Entry], aside: list[Entry]) -> Iterable[GoalRecord]:
     game = game_of(entries)
-    counted = {goal.id: goal for goal in game.goals} if game else {}
+    counted, retold = (game.goals_by_puck(), game.retold()) if game else ({}, {})
     for entry in (*entries, *aside):
         stamp, event = entry.stamp, entry.event
         if stamp.call and isinstance(event, Goal | Called) and event.end:
@@ -58,4 +60,5 @@ def _goals_of(entries: list[Entry], aside: list[Entry]) -> Iterable[GoalRecord]:
                     game,
                 )
             else:
-                yield GoalRecord(stamp, event.end, speed_mps, voided=True, game=game)
+                told = stamp.call.id in retold
+                yield GoalRecord(stamp, event.end, speed_mps, True, game=game, retelling=told)

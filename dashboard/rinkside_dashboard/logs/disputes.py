@@ -73,8 +73,8 @@ def _outcome(entry: Entry, log: list[Entry], now: Outcome | None) -> str:
 def _fate(call: Call, log: list[Entry], now: Outcome | None) -> str:
     if not (now and (game := game_of(log))):
         return "Its game has not reached the hub yet. Check that the table is running."
-    for goal in game.goals:
-        if goal.id == call.id:
+    for puck, goal in game.goals_by_puck().items():
+        if call.id in (puck, goal.id):
             at = f"period {goal.period}, {clock(goal.clock_s)} left"
             if now.set_aside:
                 return f"The table counted it: {at}. That count no longer stands: {now.set_aside}."

@@ -27,7 +27,8 @@ class GoalFigures(NamedTuple):
 
 def latest_goals(history: History, limit: int, table: str | None) -> Goals:
     goals = goals_touched(history.archive, history.archive.latest(("goal",), limit, table))
-    goals = sorted(goals, key=lambda goal: -goal.stamp.wall_ns)[:limit]
+    pucks = (goal for goal in goals if not goal.retelling)
+    goals = sorted(pucks, key=lambda goal: -goal.stamp.wall_ns)[:limit]
     games = {goal.stamp.game or "": goal.game for goal in goals if goal.game}
     outcomes = {name: outcome_of(history, name, game) for name, game in games.items()}
     return [(goal, outcomes[goal.stamp.game or ""] if goal.game else None) for goal in goals]

@@ -12,7 +12,7 @@ from rinkside_plumbing.storage import open_database
 
 FILE = "digests.sqlite"
 # Raise it whenever the same entries would give another digest. Any other version is rebuilt.
-VERSION = 2
+VERSION = 3
 # A new rule book may change what a code or a column means, and leave the sizes as they were.
 _FORMAT = f"{VERSION} {GAME.descr} {GOAL.descr} {RULES} {PENALTIES}"
 _FIRST = """

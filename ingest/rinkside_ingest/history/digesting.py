@@ -139,7 +139,8 @@ def _goals(found: TableGame) -> Iterator[tuple[Any, ...]]:
         for entry in found.log
         if entry.stamp.call and isinstance(entry.event, Goal)
     }
+    retold = game.retold()
     for goal, penalty in zip(game.goals, awarded, strict=True):
         at_s = elapsed_s(game, goal.period, goal.clock_s)
         side, end = SIDES.index(goal.by), ENDS.index(goal.end)
-        yield side, end, goal.period, at_s, speeds.get(goal.id), penalty
+        yield side, end, goal.period, at_s, speeds.get(retold.get(goal.id, goal.id)), penalty

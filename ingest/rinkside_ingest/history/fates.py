@@ -42,7 +42,7 @@ class _Rulings(NamedTuple):
 def fates(
     game: AnyGame, log: list[Entry], entries: Sequence[Entry]
 ) -> Iterator[tuple[Detector, Fate]]:
-    standing, goals = {each.id for each in game.history}, {goal.id for goal in game.goals}
+    standing, goals = {each.id for each in game.history}, set(game.goals_by_puck())
     by_hand = [entry for entry in log if _is_by_hand(entry, goals)]
     rulings = _Rulings(
         standing, goals, answers(log), _never_in(game, log, standing, goals), by_hand
@@ -105,7 +105,8 @@ def _never_in(
             lost.append(call.id)
         if (back := SEASON_RULES[game.rules].retraction(call)) and back.never_in:
             found.update([back.of] if back.of else lost[-1:])
-    return found
+    retold = game.retold()
+    return {retold.get(each, each) for each in found}
 
 
 def _is_by_hand(entry: Entry, goals: set[str | None]) -> bool:

@@ -62,7 +62,9 @@ def _retell(game: SprtecGame, entry: Entry, call: Playable) -> str:
     """The referee's account of a move takes the place of the goal that the beams made of it."""
     scorer, place = game.name(game.goals[-1].by), _place(game, entry)
     _adopt(game, _replay(game, entry, (call,)))
-    game.journal[place] = replace(game.journal[place], call=call, instead=None)
+    game.journal[place] = replace(
+        game.journal[place], call=call, instead=None, retells=entry.call.id
+    )
     return f"the ruling on {scorer}'s goal"
 
 
@@ -176,7 +178,7 @@ def _replay(game: SprtecGame, changed: Entry, instead: tuple[Playable, ...]) -> 
         )
         scored = len(fresh.goals) > len(before.goals)
         fresh.journal.append(
-            Entry(entry.t, entry.call, entry.in_shot, scored, offender, calls, before)
+            replace(entry, scored=scored, offender=offender, instead=calls, before=before)
         )
     run_clock(fresh, game.t)
     return fresh

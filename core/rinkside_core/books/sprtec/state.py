@@ -27,6 +27,8 @@ class Entry(Struct, frozen=True):
     instead: tuple[Playable, ...] | None = None
     # The match as the call found it. A plain move, which is never reduced, has none.
     before: "SprtecGame | None" = None
+    # The id of the sensed goal whose place the call has taken.
+    retells: str | None = None
 
 
 class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
@@ -91,6 +93,9 @@ class SprtecGame(Game, kw_only=True, tag="sprtec", dict=True):
         # The coaches change ends only once a shot is over, whatever the clock says.
         period = self.shot_period if self.penalty_shot else self.period
         return "home" if end == attacked_by("home", period) else "away"
+
+    def retold(self) -> dict[str | None, str | None]:
+        return {entry.call.id: entry.retells for entry in self.journal if entry.retells}
 
     def end_activity(self) -> None:
         self.activity, self.activity_moves = None, 0

@@ -43,10 +43,11 @@ def calls_made(table: TableGame) -> list[Made]:
 def _calls_made(table: TableGame) -> Iterator[Made]:
     game, log, scores = table.game, calls_of(table.log), _scores(table)
     standing, told = {each.id: each for each in game.history}, dict[str | None, Logged]()
+    retold = game.retold()
     refused = {each.call.get("id"): each.why for each in game.refused}
     for count, (entry, call) in enumerate(zip(table.log, log, strict=True), 1):
         if logged := standing.get(call.id):
-            no_goal = _went_in(call) and call.id not in scores
+            no_goal = _went_in(call) and retold.get(call.id, call.id) not in scores
             yield Made(entry, call, logged, "no goal" * no_goal, scores.get(call.id))
         elif isinstance(call, Undo) and (undone := told.get(call.of)):
             words = f"undo {undone.words}".replace("undo undo ", "redo ", 1)
@@ -68,4 +69,5 @@ def _went_in(call: Call) -> bool:
 
 def _scores(table: TableGame) -> dict[str | None, tuple[int, int]]:
     score = (0, 0)
-    return {goal.id: (score := plus(score, goal.by)) for goal in table.game.goals}
+    goals = table.game.goals_by_puck()
+    return {puck: (score := plus(score, goal.by)) for puck, goal in goals.items()}

@@ -61,7 +61,7 @@ def timeline(table: TableGame) -> None:
     if not story:
         return kit.note("Nothing has been called yet.")
     story.sort(key=lambda each: places[each.call.id])
-    sides = {goal.id: goal.by for goal in table.game.goals}
+    sides = {puck: goal.by for puck, goal in table.game.goals_by_puck().items()}
     lines = [(each, sides.get(each.call.id), _story_row(table.game, each)) for each in story]
     kit.html("game_timeline.html", lines=lines)
     return kit.download(lambda: [row for *_, row in lines], "timeline")
@@ -86,8 +86,8 @@ def _numbered(marks: str) -> kit.Cell:
 
 def _puck_words(table: TableGame, entry: Entry) -> str:
     call, game = entry.stamp.call, table.game
-    for number, goal in enumerate(game.goals, 1):
-        if call and goal.id == call.id:
+    for number, (puck, goal) in enumerate(game.goals_by_puck().items(), 1):
+        if call and call.id in (puck, goal.id):
             return f"Goal {number} · {game.name(goal.by)}"
     return f"{time_of_day(entry.stamp)} · {kind_of(entry)}" + ", taken back" * bool(call)
 
