@@ -82,3 +82,20 @@ def test_the_referees_account_counts_alone_once_the_sensed_goal_is_undone(histor
         ("Red", None),
         ("(taken back)", 4.25),
     ]
+
+
+def test_a_call_that_scores_only_after_an_undo_is_a_goal_until_that_is_undone(history):
+    def goals():
+        history.archive.add(table.entries)
+        return [(each.end, each.voided) for each in goals_touched(history.archive, table.entries)]
+
+    table = Written().open(rules="sprtec")
+    table.call(10, Violation(by="home", offences=1))
+    slip = table.call(11, Violation(by="away", offences=1))
+    # An own goal counts only in an advantage, which the slip has taken from Blue.
+    table.call(20, PenaltyShot(to="away", own_goal=True))
+    assert goals() == []
+    undo = table.call(25, Undo(of=slip))
+    assert goals() == [("east", False)]
+    table.call(30, Undo(of=undo))
+    assert goals() == [("east", True)]
