@@ -107,6 +107,8 @@ class Overrun(BaseCall, frozen=True, kw_only=True, tag="overrun"):
 
 class Jump(BaseCall, frozen=True, kw_only=True, tag="jump"):
     by: Side
+    # In a break: the next period opens first, so that the penalty shot is taken in it.
+    opens: bool = False
     review: CallId | None = None
 
 

@@ -123,10 +123,9 @@ class Scorekeeper(GameLog):
         if isinstance(call, GoalCall | PenaltyResult | Overrun | Go):
             call = replace(call, sensed=False)
         try:
-            call = self._answering(call, now_ns)
+            call = self._dated(self._answering(call, now_ns))
         except Refused as refused:
             return str(refused)
-        call = self._dated(call)
         game, why = tried(self.log, call)
         if why:
             return why
@@ -162,7 +161,7 @@ class Scorekeeper(GameLog):
         raise Refused("That review has been answered, or is too old.")
 
     def _dated(self, call: Call) -> Call:
-        """With the period that it is made in. A phone gives the one that it was showing."""
+        """As its book reads it, in the period that it is made in. A phone gives its own."""
         game = self._game_at(call.t)
         if not game or isinstance(call, Go | Undo | Correct):
             return replace(call, during=None)
@@ -170,7 +169,8 @@ class Scorekeeper(GameLog):
         seen = min((_net(call) and call.during) or game.period, game.period)
         if seen < game.period and not isinstance(call, GoalCall):
             call = replace(call, period=call.period or seen)
-        return replace(call, during=seen)
+        meant: Call = book_of(game).tapped(game, replace(call, during=seen))
+        return meant
 
     def _overtaken_by_horn(self, game: AnyGame, made_t: float) -> bool:
         """A Go that was tapped for a face-off must not open the next period."""

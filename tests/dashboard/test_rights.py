@@ -230,12 +230,22 @@ def test_the_hub_counts_guesses_by_device_at_every_door(hub):
     assert other.ask("/pushed/codes", x_key=hub.organiser).status == 200
 
 
-@pytest.mark.parametrize(("after_s", "refused"), [(60, False), (desk.ARGUING_S + 60, True)])
-def test_a_referee_cannot_change_a_game_that_is_long_over(tmp_path, after_s, refused):
+@pytest.mark.parametrize(
+    ("after_s", "off_s", "refused"),
+    [(60, 0, False), (desk.ARGUING_S + 60, 0, True), (60, 120, False), (60, 7 * 86400, True)],
+)
+def test_a_referee_cannot_change_a_game_that_is_long_over(
+    tmp_path, monkeypatch, after_s, off_s, refused
+):
     (table := Written().open()).call(5, GoalCall(end="west"))
     game = replace(fold(table.log, 5), result="regular", t=5 + after_s)
     table.call(game.t - 1, Correct(score=(2, 0)))
-    live = Live(table="t", journal="j", source="sensor", now_ns=0, game=game, game_id=table.game)
+    last = table.entries[-2].stamp
+    monkeypatch.setattr(desk.time, "time", lambda: last.wall_ns / 1e9 + after_s + off_s)
+    journal = "restarted" if off_s else last.journal
+    live = Live(
+        table="t", journal=journal, source="sensor", now_ns=0, game=game, game_id=table.game
+    )
     (board := Board()).hear(live)
     keys, seen = Keys(tmp_path), desk.Seen("j", 0, table.game, 1)
 

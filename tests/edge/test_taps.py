@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from rinkside_core.books.nethl.calls import BladeInCrease
+from rinkside_core.books.nethl.calls import BladeInCrease, WaveOff
 from rinkside_core.books.sprtec.calls import PenaltyShot, Pull, Violation
-from rinkside_core.calls import Go, GoalCall, Open, PenaltyResult, Undo
+from rinkside_core.calls import Go, GoalCall, Jump, Open, PenaltyResult, Undo
 from rinkside_core.events import Goal, Review
 from rinkside_core.messages import Live
 from rinkside_core.units import LONG_AGO, NEVER, SECOND
@@ -180,3 +180,30 @@ def test_after_a_restart_the_buttons_leave_a_finished_game_alone():
     match = Match("sprtec").at(359.9).at(365)
     match.presses = Presses()
     assert match.press("east").game.score == (0, 0)
+
+
+def test_a_bank_is_not_waved_off_while_its_goal_stands():
+    match = Match()
+    match.at(10).goal(10)
+    assert "Take it back" in match.at(14).tap(WaveOff(by="home"))
+    assert "Take it back" in match.tap(WaveOff(by="away", kind="own_net"))
+    assert match.tap(WaveOff(by="away")) is None
+    match.at(15).tap(Go())
+    assert match.at(18).tap(WaveOff(by="home")) is None
+    assert match.game.score == (1, 0)
+
+
+def test_a_shot_for_jumping_a_periods_opening_is_taken_in_that_period():
+    match = Match()
+    for t in range(10, 70, 10):
+        match.at(t).tap(GoalCall(end="east"))
+    match.at(110).tap(Go())
+    match.at(220).tap(Jump(by="away"))
+    assert match.game.period == 2
+    match.at(225).tap(Jump(by="away", id="second"))
+    assert (match.game.period, match.game.penalty_shot, match.game.running) == (3, "home", False)
+    match.at(230).tap(Go())
+    match.at(232).goal(232)
+    assert (match.game.score, match.game.result, match.game.clock_s) == ((7, 0), None, 100)
+    match.at(240).tap(Go())
+    assert (match.at(250).game.period, match.game.clock_s) == (3, 90)

@@ -105,6 +105,8 @@ class Book(Generic[G, C]):
     cues: tuple[tuple[float, str], ...]
     # Called once, as a fold ends: for what only the screens need, such as `game.ruling`.
     describe: Callable[[G], None] = lambda game: None
+    # A tap as it is to be logged, or raise Refused. Unlike `apply`, it can change freely.
+    tapped: Callable[[G, C], C] = lambda game, call: call
     # Whether the beams wait for a face-off after a goal.
     needs_face_off: bool = False
     # How long after the final signal a puck that was struck before it may still arrive.

@@ -12,8 +12,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rinkside_core.books.shelf import Call
 from rinkside_core.calls import CallId, Correct, Go, Open, Period, Undo
-from rinkside_core.messages import EXPIRY_NS, Command, Holding, command
+from rinkside_core.messages import EXPIRY_NS, Command, Entry, Holding, command
 from rinkside_core.table import End, Id
+from rinkside_core.units import SECOND
 from rinkside_dashboard.guard.connections import address_of
 from rinkside_dashboard.league.office import Office
 from rinkside_dashboard.pushed.card import waits_for_round
@@ -142,12 +143,10 @@ class _Phone:
         heard = self._desk.board.table(self._table)
         if self._organiser or not heard or not tap.call or isinstance(tap.call, Open):
             return None
-        if not ((game := heard.live.game) and game.result and game.t > ARGUING_S):
+        if not ((game := heard.live.game) and game.result):
             return None
         entries = await asyncio.to_thread(self._desk.archive.of_game, heard.live.game_id or "")
-        calls = (each.stamp.call for each in entries)
-        played = [call.t for call in calls if call and not isinstance(call, Correct | Undo)]
-        if game.t - max(played, default=game.t) > ARGUING_S:
+        if _idle_s(heard.live.journal, game.t, entries) > ARGUING_S:
             return "That game is long over. Changing it needs the organiser's code."
         return None
 
@@ -204,3 +203,12 @@ class _Phone:
             for name, game, _ in latest_games(self._desk.archive, RESULTS, self._table)
             if game.result and (self._organiser or name == current)
         ]
+
+
+def _idle_s(journal: str, t: float, entries: list[Entry]) -> float:
+    """Since the last call of play. A game's own time stands still while its table is off."""
+    for stamp in reversed([each.stamp for each in entries]):
+        if stamp.call and not isinstance(stamp.call, Correct | Undo):
+            by_date_s = 0 if stamp.journal == journal else time.time() - stamp.wall_ns / SECOND
+            return max(t - stamp.call.t, by_date_s)
+    return 0

@@ -1,7 +1,7 @@
 """The rule book of the New England Table Hockey League, 2024-25."""
 
 from rinkside_core.books.book import Book
-from rinkside_core.books.nethl import clock, goals, menus, rules, ruling
+from rinkside_core.books.nethl import clock, goals, menus, rules, ruling, taps
 from rinkside_core.books.nethl.calls import NethlCall
 from rinkside_core.books.nethl.rods import ROD_RULES
 from rinkside_core.books.nethl.state import PERIODS, NethlGame
@@ -15,6 +15,7 @@ BOOK: Book[NethlGame, NethlCall] = Book(
     open=clock.open_game,
     run_clock=clock.run_clock,
     apply=rules.apply,
+    tapped=taps.tapped,
     sensed=goals.sensed,
     menus=menus.menus,
     phase=ruling.phase,

@@ -80,12 +80,16 @@ def _next_t(game: NethlGame) -> float | None:
     return min(game.horn_t, game.restart_lapses_t or game.horn_t)
 
 
-def go(game: NethlGame) -> str:
+def end_break(game: NethlGame) -> None:
     if game.clock_s == 0:
         game.period += 1
         game.period_starts.append(game.t)
         game.sheet.append([])
         game.clock_s, game.west, game.restart = game.period_s, other(game.west), CENTRE
+
+
+def go(game: NethlGame) -> str:
+    end_break(game)
     # A tap may come just after the rods have seen the same face-off.
     if game.restart or game.play == "live":
         game.last_face_off = game.restart

@@ -37,7 +37,8 @@ def _admit_after_result(game: NethlGame, call: NethlCall) -> None:
                 raise Refused("The overtime goal ended the game (NETHL 4.b).")
         case "regular" | "mercy" | None:
             # Any other call may be about play before the horn.
-            if isinstance(call, Go | Pause | calls.Timeout | Abandon):
+            opens = isinstance(call, Jump) and call.opens
+            if opens or isinstance(call, Go | Pause | calls.Timeout | Abandon):
                 clause = "5.e" if game.result == "mercy" else "4.a"
                 raise Refused(f"The game is over (NETHL {clause}).")
 

@@ -1,6 +1,7 @@
 """Face-offs that go wrong, and the puck out of play or frozen (NETHL 8, 10)."""
 
 from rinkside_core.books.nethl.calls import Freeze, PuckOut
+from rinkside_core.books.nethl.clock import end_break
 from rinkside_core.books.nethl.face_off import LAST_PLAY, corner, in_zone
 from rinkside_core.books.nethl.goals import FACE_OFF_S, award_shot
 from rinkside_core.books.nethl.state import NethlGame, Shot
@@ -14,6 +15,8 @@ MUST_PLAY = {"slot": "on a slot or triangle", "crease": "off the goal line", "st
 
 def jump(game: NethlGame, call: Jump) -> str:
     name = game.name(call.by)
+    if call.opens and not game.shots:
+        end_break(game)
     # In a break a jump is of the next period's opening, unless it names the period just ended.
     before_horn = call.period is not None and game.clock_s == 0
     if not before_horn:
