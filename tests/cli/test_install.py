@@ -18,7 +18,7 @@ def test_the_demo_runs_once_installed(way, request, start, tmp_path):
     command, port = request.getfixturevalue(way) / "rinkside", free_port()
     demo = start(Process(tmp_path, command, "demo", "--port", port, "--data", "data"))
     demo.says("Ctrl-C stops")
-    for path in ("/", "/scoreboard", "/pushed/scoreboard.js"):
+    for path in ("/", "/scoreboard", "/pushed/files/scoreboard.js"):
         with urlopen(f"http://127.0.0.1:{port}{path}") as answer:
             assert answer.status == 200
     assert demo.ctrl_c() == 0

@@ -82,9 +82,7 @@ def pushed_routes(
         WebSocketRoute("/pushed/level", level.serve),
         WebSocketRoute("/pushed/doctor", doctor.serve),
         Route("/pushed/codes", codes, methods=["GET", "POST"]),
-        # The pages load from here, as browsers may hold stale copies from /pushed itself.
-        Mount("/pushed/files", files := _Files(directory=STATIC)),
-        Mount("/pushed", files),
+        Mount("/pushed/files", _Files(directory=STATIC)),
     ]
 
 

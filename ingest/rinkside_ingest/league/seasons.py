@@ -58,9 +58,8 @@ def dates(league: League, season: Season) -> dict[Date, DateKind]:
 
 
 def last_played(league: League, season: Season) -> Date | None:
-    day: Date | None = league.read("SELECT max(date) FROM results WHERE season = ?", season.id)[0][
-        0
-    ]
+    rows = league.read("SELECT max(date) FROM results WHERE season = ?", season.id)
+    day: Date | None = rows[0][0]
     return day
 
 
