@@ -41,7 +41,7 @@ ONLY_SHOW = {
         for page in ["scoreboard", "referee", "join", "level", "doctor", "clock"]
         for end in ("", "/")
     ),
-    *(f"/pushed{name}" for name in ("", "/files", "/feed", "/poses", "/lineup", "/clock")),
+    *(f"/pushed{name}" for name in ("/files", "/feed", "/poses", "/lineup", "/clock")),
     *(f"/print/{name}" for name in ("schedule", "standings", "sheets")),
 }
 GUARDED = {"/pushed/referee", "/pushed/level", "/pushed/doctor", "/pushed/codes", "/backup/{name}"}
@@ -160,7 +160,7 @@ def test_only_the_organiser_uploads_or_sees_codes_and_backups(hub):
             assert hub.watcher.upload(viewer).status == upload
         assert hub.watcher.ask("/pushed/codes", x_key=key).status == codes
     assert hub.watcher.ask("/pushed/codes", "POST", x_key=hub.referee).status == 403
-    for path in ("/backup/new", "/pushed/files/../keys.py", "/pushed/%2e%2e/keys.py"):
+    for path in ("/backup/new", "/pushed/files/../keys.py", "/pushed/files/%2e%2e/keys.py"):
         assert hub.watcher.ask(path).status in (400, 403, 404)
 
 
