@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rinkside_core.books.shelf import Call
 from rinkside_core.calls import Dismiss
 from rinkside_core.events import BeamEdge, Called, NoGoal, Review, Verdict
+from rinkside_core.game import Game
 from rinkside_core.messages import Entry
 from rinkside_core.words import clock
 from rinkside_dashboard.logs.rows import entry_words, when
@@ -49,7 +50,8 @@ def dispute(history: History, entry: Entry) -> Dispute:
         return Dispute(words, "Free play: it counts in no game.", None, evidence)
     game = game_of(log := history.archive.of_game(game_id))
     now = outcome_of(history, game_id, game) if game else None
-    return Dispute(words, _outcome(entry, log, now), now.scoreline if now else None, evidence)
+    said = _outcome(entry, log, game, now)
+    return Dispute(words, said, now.scoreline if now else None, evidence)
 
 
 def kind_of(entry: Entry) -> str:
@@ -57,9 +59,9 @@ def kind_of(entry: Entry) -> str:
     return f"{names.get(type(entry.event), 'goal')}, {getattr(entry.event, 'end', '')}"
 
 
-def _outcome(entry: Entry, log: list[Entry], now: Outcome | None) -> str:
+def _outcome(entry: Entry, log: list[Entry], game: Game | None, now: Outcome | None) -> str:
     if entry.stamp.call:
-        return _fate(entry.stamp.call, log, now)
+        return _fate(entry.stamp.call, game, now)
     if not isinstance(entry.event, Review):
         return "It changed no score."
     answer = answers(log).get(str(entry.event.t_ns))
@@ -67,11 +69,11 @@ def _outcome(entry: Entry, log: list[Entry], now: Outcome | None) -> str:
         return "The referee did not answer this review. A goal entered by hand is listed apart."
     if isinstance(answer, Dismiss):
         return "The referee said no goal."
-    return f"The referee gave the goal. {_fate(answer, log, now)}"
+    return f"The referee gave the goal. {_fate(answer, game, now)}"
 
 
-def _fate(call: Call, log: list[Entry], now: Outcome | None) -> str:
-    if not (now and (game := game_of(log))):
+def _fate(call: Call, game: Game | None, now: Outcome | None) -> str:
+    if not (game and now):
         return "Its game has not reached the hub yet. Check that the table is running."
     for puck, goal in game.goals_by_puck().items():
         if call.id in (puck, goal.id):
