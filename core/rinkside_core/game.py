@@ -102,7 +102,7 @@ class Game(Struct, kw_only=True, tag_field="rules"):
 
     @property
     def scoreline(self) -> str:
-        return f"{self.home} {self.score[0]}–{self.score[1]} {self.away}"
+        return scoreline(self.home, self.away, self.score)
 
     def copy(self) -> Self:
         """One that can be played on while this one stays as it is."""
@@ -152,6 +152,10 @@ class Game(Struct, kw_only=True, tag_field="rules"):
     def leader(self) -> Side | None:
         home, away = self.score
         return None if home == away else SIDES[away > home]
+
+
+def scoreline(home: str, away: str, score: tuple[int, int]) -> str:
+    return f"{home} {score[0]}–{score[1]} {away}"
 
 
 def other(side: Side) -> Side:

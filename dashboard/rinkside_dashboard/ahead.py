@@ -4,7 +4,7 @@ import asyncio
 import gc
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from functools import cache
 from importlib import import_module
@@ -48,10 +48,15 @@ class Ahead:
         return None
 
     def _prepare(self, page: Page, query: QueryParams) -> None:
-        """Any trouble is left for the page to tell."""
-        with self._turn(), suppress(UserError):
-            if page.ahead:
-                page.ahead(self._office, query)
+        with self._turn():
+            _work_out(page, self._office, query)
+
+
+def _work_out(page: Page, office: Office, query: Mapping[str, str]) -> None:
+    """Any trouble is left for the page to tell."""
+    if page.ahead:
+        with suppress(UserError):
+            page.ahead(office, query)
 
 
 @cache
@@ -71,9 +76,7 @@ def warm_up(office: Office) -> None:
     inspect.stack()
     compile_templates()
     for page in PAGES:
-        with suppress(UserError):
-            if page.ahead:
-                page.ahead(office, {})
+        _work_out(page, office, {})
 
 
 def scripts_of(widgets: Iterable[str]) -> list[str]:

@@ -10,6 +10,10 @@ from rinkside_core.books.sprtec import season as sprtec
 SEASON_RULES: dict[Rules, SeasonRules[Any]] = {"nethl": nethl.SEASON, "sprtec": sprtec.SEASON}
 
 
+def is_tournament(rules: Rules) -> bool:
+    return SEASON_RULES[rules].format == "tournament"
+
+
 def played_as(format: Format | None) -> list[Rules]:
     """The books whose seasons have that format. None is any."""
     return [rules for rules, each in SEASON_RULES.items() if format in (None, each.format)]

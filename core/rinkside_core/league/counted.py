@@ -1,6 +1,6 @@
 """Which of a season's games count in its table, and at what score."""
 
-from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.season_shelf import SEASON_RULES, is_tournament
 from rinkside_core.game import lost_by
 from rinkside_core.league.model import Record, Result, Season
 
@@ -8,7 +8,7 @@ from rinkside_core.league.model import Record, Result, Season
 def counted(record: Record) -> list[Result]:
     """No playoff game. Of league nights, no bye either, and none that both players missed."""
     season = record.season
-    if SEASON_RULES[season.rules].format == "tournament":
+    if is_tournament(season.rules):
         return [as_counted(season, game) for game in record.results if game.stage == "league"]
     playoff_dates = {date for date, kind in record.dates.items() if kind == "playoff"}
     return [

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from operator import attrgetter
 
-from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.season_shelf import SEASON_RULES, is_tournament
 from rinkside_core.league.model import Record, Season
 from rinkside_core.league.standings import Standing
 from rinkside_core.league.tiebreaks import HEAD_TO_HEAD, LEVEL, LOT, POINTS, STILL_TIED, Step
@@ -90,7 +90,7 @@ def notes(record: Record) -> Iterator[str]:
             "This table comes from totals, so head-to-head and attendance are unknown."
             " A blank is unknown, not zero."
         )
-    if SEASON_RULES[record.season.rules].format == "tournament":
+    if is_tournament(record.season.rules):
         return
     kinds = Counter[str]()
     alike = Counter(map(attrgetter("stage", "date", "ending"), record.results))

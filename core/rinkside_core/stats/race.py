@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.season_shelf import is_tournament
 from rinkside_core.league.counted import counted
 from rinkside_core.league.model import Date, PlayerId, Record, Result
 from rinkside_core.league.standings import Standing, standings
@@ -39,7 +39,7 @@ class Move(NamedTuple):
 def race(record: Record) -> Race:
     """Of the games that count. Imported totals have no course, and are left out."""
     games = counted(record)
-    unit, steps = _steps(games, SEASON_RULES[record.season.rules].format == "tournament")
+    unit, steps = _steps(games, is_tournament(record.season.rules))
     earned: defaultdict[PlayerId, Ints] = defaultdict(lambda: np.zeros(len(steps), int))
     for n, some in enumerate(steps.values()):
         for player, line in tally(some, record.season.settings).lines.items():

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 
-from rinkside_core.books.season_shelf import played_as
+from rinkside_core.books.season_shelf import is_tournament
 from rinkside_core.calls import Occasion, Open
 from rinkside_core.errors import UserError
 from rinkside_core.league.lineup import on_tables, waiting
@@ -117,7 +117,7 @@ def _unconfirmed(due: Fixture, seen: Sighting, people: Mapping[PlayerId, Player]
 
 def _timed_on_paper(league: League, season: Season) -> set[int]:
     """A tournament's paper tables begin with the hall's clock."""
-    if not (season.rules in played_as("tournament") and (clock := read_clock(league))):
+    if not (is_tournament(season.rules) and (clock := read_clock(league))):
         return set()
     day = day_of(league, season)
     timed = (m.fixture for m in day.waiting if clock_name(day, m.sitting or 0) == clock.sitting)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from rinkside_core.books.names import FULL_NAMES
 from rinkside_core.books.season_rules import Format
-from rinkside_core.books.season_shelf import SEASON_RULES, played_as
+from rinkside_core.books.season_shelf import is_tournament, played_as
 from rinkside_core.league.model import Result, Season
 from rinkside_core.units import SECOND
 from rinkside_dashboard.league import brackets, make_ups, season_dates, season_settings
@@ -36,7 +36,7 @@ def show(office: Office) -> None:
         "Changes": _changes,
         "New season": _new,
     }
-    if SEASON_RULES[season.rules].format == "tournament":
+    if is_tournament(season.rules):
         # Its rounds and knockout are on the tournament's page.
         del parts["Dates"], parts["Balance"], parts["Playoffs"]
     part = st.pills(

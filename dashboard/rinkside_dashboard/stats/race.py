@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rinkside_core.books.season_shelf import SEASON_RULES
+from rinkside_core.books.season_shelf import is_tournament
 from rinkside_core.plurals import counted_as
 from rinkside_core.stats.odds import has_odds
 from rinkside_core.stats.race import Race, race
@@ -55,7 +55,7 @@ def _progress(read: Reading) -> str:
     came = read.attendance
     if read.season.closed:
         return "The season is over."
-    if SEASON_RULES[read.season.rules].format == "tournament" or not came.held:
+    if is_tournament(read.season.rules) or not came.held:
         return ""
     return f"{counted_as(len(came.held), 'regular date')} played, {came.left} to come."
 

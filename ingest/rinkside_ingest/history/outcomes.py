@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rinkside_core.calls import SIDES, Side
-from rinkside_core.game import Game
+from rinkside_core.game import Game, scoreline
 from rinkside_core.stats.details import bears_out
 from rinkside_ingest.history import History
 from rinkside_ingest.league.results import result_of_game
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 
     @property
     def scoreline(self) -> str:
-        return f"{self.home} {self.score[0]}–{self.score[1]} {self.away}"
+        return scoreline(self.home, self.away, self.score)
 
 
 def outcome_of(history: History, game_id: str, game: Game) -> Outcome:

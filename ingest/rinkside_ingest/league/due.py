@@ -1,6 +1,6 @@
 """Which fixtures a result may settle, whether it comes from paper, a table or a claim."""
 
-from rinkside_core.books.season_shelf import played_as
+from rinkside_core.books.season_shelf import is_tournament
 from rinkside_core.league.model import Date, Fixture, PlayerId, Season
 from rinkside_ingest.league.results import fixtures, results
 from rinkside_ingest.league.seasons import dates
@@ -13,7 +13,7 @@ def due_between(
 ) -> list[Fixture]:
     """The one that is named, and that date's. A tournament is one day, whatever a clock says."""
     due = [each for each in fixtures(league, season) if {each.home, each.away} == two]
-    if not due or season.rules in played_as("tournament"):
+    if not due or is_tournament(season.rules):
         return due
     # A bracket's game has no date until it is called, but a late league result is not that game.
     days = (date,) if date and _is_past_league_date(league, season, date) else (date, None)
